@@ -1,0 +1,33 @@
+cmake_minimum_required(VERSION 3.22)
+project(reducebench VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Verified parallel reduction benchmarks for every device")
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(REDUCEBENCH_TESTS "Build the tests" OFF)
+option(REDUCEBENCH_WERROR "Treat warnings as errors" OFF)
+option(REDUCEBENCH_SANITIZE "Build with ASan and UBSan" OFF)
+option(REDUCEBENCH_OPTIONAL "Use the optional dependencies that are found" ON)
+option(REDUCEBENCH_CUDA "Build the CUDA back end if a toolkit is found" ${REDUCEBENCH_OPTIONAL})
+
+include(cmake/Layer.cmake)
+find_package(fmt REQUIRED)
+find_package(OpenMP REQUIRED)
+
+foreach(folder IN ITEMS src/core src/data src/oracle src/jit src/backends src/peers src/suite bench)
+  if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(REDUCEBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

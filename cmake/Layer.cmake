@@ -1,0 +1,26 @@
+# The compiler options of every target. Contraction is off because a fused multiply-add would
+# change generated data, and break compensated sums, from one machine to the next.
+add_library(rb_options INTERFACE)
+target_compile_options(rb_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off>")
+if(REDUCEBENCH_WERROR)
+  target_compile_options(rb_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
+endif()
+if(REDUCEBENCH_SANITIZE)
+  set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+  target_compile_options(rb_options INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:${sanitizers}>")
+  target_link_options(rb_options INTERFACE ${sanitizers})
+endif()
+
+# rb_layer(NAME SOURCES...) makes the current folder the library rb_NAME. Its headers are reached
+# through a link that only its dependents see, so an include against the layering fails to build.
+function(rb_layer name)
+  add_library(rb_${name} STATIC ${ARGN})
+  file(RELATIVE_PATH prefix ${PROJECT_SOURCE_DIR}/src ${CMAKE_CURRENT_SOURCE_DIR})
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  get_filename_component(parent ${root}/${prefix} DIRECTORY)
+  file(MAKE_DIRECTORY ${parent})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${prefix} SYMBOLIC)
+  target_include_directories(rb_${name} PUBLIC ${root})
+  target_link_libraries(rb_${name} PUBLIC rb_options)
+endfunction()

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "core/type.h"
+
+namespace rb {
+
+// An array that is read in pieces, so that the device's copy is the only whole one in memory.
+class Source {
+ public:
+  Source(Type type, std::uint64_t size) : type_(type), size_(size) {}
+  virtual ~Source() = default;
+
+  [[nodiscard]] Type type() const { return type_; }
+  [[nodiscard]] std::uint64_t size() const { return size_; }
+
+  // Fills `out`, a whole number of aligned elements, with those from index `first` on.
+  virtual void read(std::uint64_t first, std::span<std::byte> out) const = 0;
+
+ private:
+  Type type_;
+  std::uint64_t size_;
+};
+
+using SourcePtr = std::shared_ptr<const Source>;
+
+// The arrays of one problem; `y` is null unless the operator takes two.
+struct Sources {
+  SourcePtr x;
+  SourcePtr y;
+};
+
+SourcePtr source_from_bytes(Type type, std::vector<std::byte> bytes);
+
+template <class T>
+SourcePtr source_from(Type type, const std::vector<T>& elements) {
+  const auto bytes = std::as_bytes(std::span(elements));
+  return source_from_bytes(type, {bytes.begin(), bytes.end()});
+}
+
+}  // namespace rb

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <charconv>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rb {
+
+// None of these depends on the locale.
+std::string lower(std::string_view text);
+std::string upper(std::string_view text);
+std::string_view trim(std::string_view text);
+std::vector<std::string> split(std::string_view text, char separator);
+
+// The whole of `text` as a decimal number.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto parsed = std::from_chars(text.data(), end, number);
+  if (parsed.ec != std::errc{} || parsed.ptr != end) return std::nullopt;
+  return number;
+}
+
+// Control characters made visible, so that a user's text cannot steer a terminal or break a line.
+std::string printable(std::string_view text);
+// One word of a POSIX shell command.
+std::string shell_quoted(std::string_view text);
+
+std::string format_count(std::uint64_t count);  // "2^20", "1000"
+std::string format_bytes(std::uint64_t bytes);  // "1.5 GiB"
+std::string format_seconds(double seconds);     // "12.3 us"
+
+}  // namespace rb

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "core/source.h"
+
+namespace rb {
+
+struct InputFile {
+  std::string path;
+  std::optional<Type> type;  // convert to this, rounding once; otherwise the file's own
+  std::string column;        // of a text file: a name or a number from 1
+};
+
+// Opens a .npy, raw or text file. Anything wrong with it, or with a value's fit in the type, is
+// thrown here as a UsageError, before a device does any work.
+SourcePtr open_input(const InputFile& file);
+
+// Elements offset, offset + stride, ... of `whole`: as many as fit.
+SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset);
+
+}  // namespace rb
