@@ -1,0 +1,7 @@
+// The bits that are set in every element.
+//@ types integers
+
+#define BITWISE_IDENTITY (~(Word)0)
+#define BITWISE(a, b) ((a) & (b))
+#define ATOMIC_BITWISE WORD_SIZED(atomic_and)
+#include "ops/families/bitwise.h"

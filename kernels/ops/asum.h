@@ -1,0 +1,6 @@
+// The sum of the magnitudes; of a complex number, |re| + |im|.
+//@ types reals complexes
+
+FUNC Number factor(Element x) { return magnitude_of(x); }
+
+#include "ops/families/additive.h"

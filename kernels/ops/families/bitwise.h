@@ -1,0 +1,10 @@
+// Folds with BITWISE(a, b), starting from BITWISE_IDENTITY.
+
+#define IS_BITWISE 1
+typedef Word Acc;
+typedef Word Answer;
+
+FUNC Acc identity(void) { return BITWISE_IDENTITY; }
+FUNC Acc lift(Element x, Element y, Index i) { return x; }
+FUNC Acc combine(Acc a, Acc b) { return BITWISE(a, b); }
+FUNC Answer finish(Acc a) { return a; }

@@ -1,0 +1,47 @@
+// Where the largest key is. Ties are settled by position, so the order of combining is free.
+
+#define IS_POSITION 1
+
+typedef struct {
+  Index place;  // the index plus one; 0 for no element
+  i64 key;
+} Acc;
+typedef i64 Answer;
+
+// Larger for the place that wins a tie, and 0 for no element. It is its own inverse.
+FUNC Index precedence(Index place) { return LAST_TIE_WINS ? place : 0 - place; }
+
+FUNC bool beats(Acc a, Acc b) {
+  return (Key)a.key > (Key)b.key ||
+         ((Key)a.key == (Key)b.key && precedence(a.place) > precedence(b.place));
+}
+
+// The quick form finds only a block's largest key. The block's start stands in for the place until
+// the strategy searches the one block that won.
+#define HAS_QUICK_FORM 1
+typedef Key Quick;
+
+FUNC Quick quick_identity(void) { return (Key)SIGN_BIT; }
+FUNC Quick quick_lift(Element x, Element y) { return key_of(x); }
+FUNC Quick quick_combine(Quick a, Quick b) { return a > b ? a : b; }
+FUNC bool is_sound(Quick q) { return true; }
+
+FUNC Acc widen(Quick q, Index first) {
+  const Acc best = {first + 1, merge_equals(q)};
+  return best;
+}
+
+FUNC Acc identity(void) {
+  const Acc none = {0, (Key)SIGN_BIT};
+  return none;
+}
+
+FUNC Acc lift(Element x, Element y, Index i) { return widen(key_of(x), i); }
+
+FUNC Acc combine(Acc a, Acc b) {
+  const bool first = beats(a, b);
+  const Acc best = {first ? a.place : b.place, first ? (Key)a.key : (Key)b.key};
+  return best;
+}
+
+FUNC Answer finish(Acc a) { return (Answer)a.place - 1 + FIRST_INDEX; }

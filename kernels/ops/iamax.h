@@ -1,0 +1,8 @@
+// The index, from 1, of the first element of the largest magnitude.
+//@ types reals complexes
+
+#include "ops/families/magnitude_key.h"
+
+#define FIRST_INDEX 1
+#define LAST_TIE_WINS 0
+#include "ops/families/position.h"

@@ -1,0 +1,5 @@
+// The largest element.
+//@ types integers reals
+
+#define WANTS_SMALLEST 0
+#include "ops/families/extreme.h"
