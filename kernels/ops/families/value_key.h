@@ -2,7 +2,11 @@
 // Integer comparison has none of the traps of max() and fmax(): NaN, -0 and flushed subnormals.
 
 #if IS_INTEGER
-#define KEY_MASK ((IS_SIGNED ? 0 : SIGN_BIT) ^ (WANTS_SMALLEST ? ~(Word)0 : 0))
+#if IS_SIGNED
+#define KEY_MASK (WANTS_SMALLEST ? ~(Word)0 : 0)
+#else
+#define KEY_MASK (WANTS_SMALLEST ? ~SIGN_BIT : SIGN_BIT)
+#endif
 
 FUNC Key key_of(Element x) { return (Key)(x ^ KEY_MASK); }
 FUNC Number number_of_key(Key key) { return (Word)key ^ KEY_MASK; }

@@ -1,0 +1,75 @@
+// A CPU's exact sum. Each item has limbs of its own. It tries each block in vector registers, and
+// deposits the block's terms one by one if that may have rounded.
+#include "lib/lanes.h"
+
+// A term adds less than 2^32 to a limb, at most twice, so a limb has room for 2^30 terms.
+//@ let groups = max(groups, ceil_div(n, 536870912))
+
+#define DIGIT_BITS 32
+#define DIGITS LIMBS
+
+typedef u32 Workspace;  // not needed
+typedef i64* Digits;
+typedef struct {
+  i64 limbs[TOTAL_CELLS];
+} Running;
+
+FUNC void add_digit(Digits limbs, u32 index, i64 amount) { limbs[index] += amount; }
+
+#include "lib/exact/deposit.h"
+
+FUNC void absorb(Running* running, Element x, Element y, Index i) {
+  deposit_term(running->limbs, x, y);
+}
+
+#if HAS_SHORT_TERMS
+// All terms are multiples of the smallest one's last place. An f64 has 29 bits more than a term:
+// if the spread of exponents and the count of additions fit in those, no lane rounds.
+//@ let LANE_BITS = log2(power_of_two_above(ceil_div(BLOCK, VECTOR_WIDTH * LOADS)))
+
+FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL Element* y,
+                       Index length, Index first) {
+  f64 sums[LANES];
+  FOR_EACH_LANE sums[lane] = 0;
+  FOR_EACH_IN_BLOCK(length) sums[lane] += (f64)factor(x[at]);
+
+  u32 largest = 0, below_smallest = ~0u;  // subtracting one takes zeros out of the running
+  for (Index at = 0; at < length; ++at) {
+    const u32 magnitude = bits_of_f32(factor(x[at])) << 1;
+    largest = magnitude > largest ? magnitude : largest;
+    below_smallest = magnitude - 1 < below_smallest ? magnitude - 1 : below_smallest;
+  }
+  if (largest == 0) return true;
+  const int highest = (int)(largest >> 24), lowest = (int)(below_smallest >> 24);
+  if (highest == 0xff || highest - lowest + LANE_BITS > 29) return false;
+
+  const int unit = lowest - 150;
+  i64 count = 0;
+  FOR_EACH_LANE count += (i64)(sums[lane] * power_of_two(-unit));
+  deposit(running->limbs, count < 0 ? -count : count, 62, count < 0, unit - LOWEST_BIT);
+  return true;
+}
+#else
+#include "lib/exact/expansion.h"
+
+FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL Element* y,
+                       Index length, Index first) {
+  Expansion lanes[LANES];
+  FOR_EACH_LANE lanes[lane] = empty_expansion();
+  FOR_EACH_IN_BLOCK(length) lanes[lane] = add_term(lanes[lane], x[at], y[at]);
+  f64 lost = 0;
+  FOR_EACH_LANE lost += lanes[lane].lost;
+  if (lost != 0) return false;
+  FOR_EACH_LANE deposit_expansion(running->limbs, lanes[lane]);
+  return true;
+}
+#endif
+
+#include "lib/walk_chunk.h"
+
+FUNC void add_share(GLOBAL i64* total, LOCAL Workspace* unused, Arrays in) {
+  Running running = {{0}};
+  walk(&running, in);
+  for (u32 k = 0; k < LIMBS; ++k) add_to_total(total, running.limbs[k], 32 * k);
+  for (u32 k = LIMBS; k < TOTAL_CELLS; ++k) add_to_cell(total, k, running.limbs[k]);
+}

@@ -1,0 +1,32 @@
+// What every strategy starts from: the operator, and the arguments that each of its kernels takes.
+
+#include "operator.h"
+
+// `scratch` is poisoned before each call. `state` starts at zero, and a kernel must leave it so.
+// `partials` is the number of groups in the pass before.
+#define ARGUMENTS                                                                      \
+  const GLOBAL Element *RESTRICT x, const GLOBAL Element *RESTRICT y, Index x_offset,  \
+      Index y_offset, Index n, Index stride, GLOBAL void *scratch, GLOBAL void *state, \
+      GLOBAL void *out, u32 partials
+
+typedef struct {
+  const GLOBAL Element* x;
+  const GLOBAL Element* y;
+  Index n;
+  Index stride;
+} Arrays;
+
+#define ARRAYS \
+  { x + x_offset, y + y_offset, n, stride }
+
+#define item_id() ((Index)group_id() * GROUP_SIZE + local_id())
+#define item_count() ((Index)group_count() * GROUP_SIZE)
+
+FUNC Index smaller(Index a, Index b) { return a < b ? a : b; }
+
+#ifndef OWN_ACCUMULATOR
+// Element i as an accumulator, or the identity past the end.
+FUNC Acc fetch(Arrays in, Index i) {
+  return i < in.n ? lift(in.x[i * in.stride], in.y[i * in.stride], i) : identity();
+}
+#endif

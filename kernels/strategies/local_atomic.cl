@@ -1,0 +1,41 @@
+// Every item combines its element into a cell in local memory, atomically; then one item of each
+// group combines that into the global cell.
+//
+// Bottleneck: still the cells, but the queue for each is a group long, and local atomics are fast.
+// The local cell starts as garbage: it must be set, and a barrier must follow.
+#include "lib/group_size.h"
+#include "lib/reduction.h"
+#include "lib/global_cell.h"
+
+#if IS_POSITION
+// Two rounds: the largest key, then the item that wins the tie among those that hold it.
+FUNC void combine_group(LOCAL Acc* cell, GLOBAL Acc* total, Acc mine, Arrays in) {
+  LOCAL Key* top_key = (LOCAL Key*)&cell->key;
+  LOCAL i32* top_rank = (LOCAL i32*)&cell->place;
+  const i32 rank = LAST_TIE_WINS ? 1 + local_id() : GROUP_SIZE - local_id();
+  WORD_SIZED(atomic_max)(top_key, (Key)mine.key);
+  local_barrier();
+  if (mine.place != 0 && mine.key == *top_key) atomic_max_32(top_rank, rank);
+  local_barrier();
+  if (rank == *top_rank) combine_global(total, mine, in);
+}
+#else
+#define SPACE LOCAL
+#define IN_SPACE(name) name##_local
+#include "lib/atomic_combine.h"
+
+FUNC void combine_group(LOCAL Acc* cell, GLOBAL Acc* total, Acc mine, Arrays in) {
+  combine_local(cell, mine, in);
+  local_barrier();
+  if (local_id() == 0) combine_global(total, *cell, in);
+}
+#endif
+
+//@ pass reduce | max(1, ceil_div(n, GROUP_SIZE)) | GROUP_SIZE
+KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
+  GROUP_OWNS Acc cell;
+  const Arrays in = ARRAYS;
+  if (local_id() == 0) cell = identity();
+  local_barrier();
+  combine_group(&cell, (GLOBAL Acc*)out, fetch(in, item_id()), in);
+}
