@@ -22,6 +22,7 @@ class File {
   File& operator=(const File&) = delete;
   ~File();
 
+  [[nodiscard]] const std::string& path() const { return path_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   void read(std::uint64_t at, std::span<std::byte> out) const;
   // Up to `count` bytes: fewer at the end of the file.
