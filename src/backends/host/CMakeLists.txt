@@ -1,0 +1,17 @@
+rb_layer(host buffer.cpp compensated.cpp device.cpp exact.cpp isa.cpp long_accumulator.cpp
+  probe.cpp reader.cpp scalar_loop.cpp threaded_strategy.cpp tuned.cpp)
+target_link_libraries(rb_host PUBLIC rb_core PRIVATE rb_jit OpenMP::OpenMP_CXX)
+# These loops take the short ends of an input, where vectorising them would only slow the build.
+set_source_files_properties(scalar_loop.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
+
+if(REDUCEBENCH_OPTIONAL)
+  find_package(hwy 1.0.3 CONFIG QUIET)
+endif()
+if(hwy_FOUND)
+  target_sources(rb_host PRIVATE simd/highway.cpp)
+  target_link_libraries(rb_host PRIVATE hwy::hwy)
+else()
+  message(STATUS "No Highway (libhwy-dev): the host back end runs portable loops")
+  target_sources(rb_host PRIVATE simd/absent.cpp)
+endif()
+set_target_properties(rb_host PROPERTIES HAS_HIGHWAY "${hwy_FOUND}")

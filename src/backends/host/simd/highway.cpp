@@ -1,0 +1,148 @@
+// Highway compiles this file, and the *-inl.h beside it, once for each instruction set.
+#include <fmt/format.h>
+
+#include <bit>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "backends/host/kernels.h"
+#include "backends/host/terms.h"
+#include "core/value.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "backends/host/simd/highway.cpp"
+#define HWY_COMPILE_ALL_ATTAINABLE
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#include <hwy/foreach_target.h>  // must precede highway.h
+
+#include <hwy/highway.h>
+
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON
+
+HWY_BEFORE_NAMESPACE();
+#include "backends/host/simd/loop-inl.h"  // must precede the forms
+
+#include "backends/host/simd/read-inl.h"
+#include "backends/host/simd/sums-inl.h"
+#include "backends/host/simd/unrounded-inl.h"
+HWY_AFTER_NAMESPACE();
+
+// Choosing a kernel takes no vector instruction, so this is compiled for the baseline.
+namespace rb::host::HWY_NAMESPACE {
+
+class TargetKernels final : public Kernels {
+ public:
+  [[nodiscard]] SumKernel sum(Summation how, Op op, Type real) const override {
+    return visit_real_sum(op, real, [how]<Op kOp, class T>() -> SumKernel {
+      constexpr bool kNarrow = sizeof(T) < sizeof(double);
+      if (how == Summation::plain) return &sum_tile<T, PlainSum<kOp, Arithmetic<T>>>;
+      if constexpr (kNarrow) {
+        if (how == Summation::wide) return &sum_tile<T, PlainSum<kOp, double>>;
+      } else {
+        if (how == Summation::compensated) return &sum_tile<T, CompensatedSum<kOp>>;
+      }
+      if constexpr (kNarrow || !multiplies(kOp)) {
+        if (how == Summation::split) return &sum_tile<T, SplitSum<kOp>>;
+      }
+      return nullptr;
+    });
+  }
+
+  [[nodiscard]] SumKernel norm(Type real) const override {
+    return visit_real_sum(Op::sumsq, real, []<Op, class T>() -> SumKernel {
+      return &sum_tile<T, ScaledSquares<Arithmetic<T>>>;
+    });
+  }
+
+  [[nodiscard]] UnroundedKernel unrounded(Op op, Type type) const override {
+    return visit(type, [op](auto tag) { return unrounded_for<decltype(tag)::value>(op); });
+  }
+
+  [[nodiscard]] ReadKernel read(std::size_t streams) const override {
+    if (streams == 1) return &read_lines<1>;
+    if (streams == 2) return &read_lines<2>;
+    if (streams == 4) return &read_lines<4>;
+    return streams == 8 ? &read_lines<8> : nullptr;
+  }
+
+ private:
+  template <Type type>
+  static UnroundedKernel unrounded_for(Op op) {
+    using T = Stored<component_type(type)>;
+    using Lane = Arithmetic<T>;
+    if constexpr (!is_integer(type)) {
+      if (is_iamax(op)) return &unrounded_tile<T, LargestMagnitude<Lane, is_complex(type)>>;
+    }
+    if (op == Op::min || op == Op::argmin) return &unrounded_tile<T, Extreme<Op::min, Lane>>;
+    if (op == Op::max || op == Op::argmax) return &unrounded_tile<T, Extreme<Op::max, Lane>>;
+    if constexpr (is_integer(type)) {
+      using Word = std::make_unsigned_t<T>;
+      return visit(op, [](auto tag) -> UnroundedKernel {
+        constexpr Op kOp = decltype(tag)::value;
+        constexpr Family kFamily = info(kOp).family;
+        if constexpr (is_defined(kOp, type) &&
+                      (kFamily == Family::additive || kFamily == Family::bitwise)) {
+          return &unrounded_tile<Word, Wrapping<kOp, Word>>;
+        }
+        return nullptr;
+      });
+    }
+    return nullptr;
+  }
+};
+
+const Kernels& target_kernels() {
+  static const TargetKernels kernels;
+  return kernels;
+}
+
+}  // namespace rb::host::HWY_NAMESPACE
+
+#endif
+
+#if HWY_ONCE
+
+namespace rb::host {
+namespace {
+
+struct Target {
+  Isa isa;
+  std::int64_t bit;
+  const Kernels& (*kernels)();  // null unless compiled
+};
+
+constexpr std::array<Target, 3> kTargets = {{
+    {Isa::avx512, HWY_AVX3, HWY_CHOOSE_AVX3(target_kernels)},
+    {Isa::avx2, HWY_AVX2, HWY_CHOOSE_AVX2(target_kernels)},
+    {Isa::neon, HWY_NEON, HWY_CHOOSE_NEON(target_kernels)},
+}};
+
+}  // namespace
+
+std::string highway_version() { return fmt::format("{}.{}.{}", HWY_MAJOR, HWY_MINOR, HWY_PATCH); }
+
+const std::vector<Isa>& available_isas() {
+  static const auto isas = [] {
+    std::vector<Isa> found;
+    for (const Target& target : kTargets) {
+      if ((target.bit & HWY_TARGETS & hwy::SupportedTargets()) != 0) found.push_back(target.isa);
+    }
+    found.push_back(Isa::portable);
+    return found;
+  }();
+  return isas;
+}
+
+const Kernels& kernels_for(Isa isa) {
+  for (const Target& target : kTargets) {
+    if (target.isa == isa && target.kernels != nullptr) return target.kernels();
+  }
+  static const Kernels none;
+  return none;
+}
+
+}  // namespace rb::host
+
+#endif

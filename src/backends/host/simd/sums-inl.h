@@ -1,0 +1,100 @@
+// The vector forms of sums of reals: one for each Summation, and the norm's.
+namespace rb::host::HWY_NAMESPACE {
+
+// A term is left(x) * right(x, y) for an operator that multiplies, and otherwise left(x).
+template <Op op, class V>
+HWY_INLINE V left(V x) {
+  if constexpr (op == Op::asum) return hn::Abs(x);
+  return x;
+}
+
+template <Op op, class V>
+HWY_INLINE V right(V x, V y) {
+  return op == Op::dot ? y : x;
+}
+
+template <Op op, class V>
+HWY_INLINE V term(V x, V y) {
+  if constexpr (multiplies(op)) return hn::Mul(x, right<op>(x, y));
+  return left<op>(x);
+}
+
+template <Op op, class Real>
+struct PlainSum {
+  using Lane = Real;
+  Vector<Lane> sum;
+
+  explicit PlainSum(double /*scale*/) : sum(hn::Zero(Tag<Lane>())) {}
+
+  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
+    sum = multiplies(op) ? hn::MulAdd(x, right<op>(x, y), sum) : hn::Add(sum, left<op>(x));
+  }
+  [[nodiscard]] HWY_INLINE DoubleDouble result() const { return {sum_of_lanes<Lane>(sum)}; }
+};
+
+template <class Real>
+struct ScaledSquares : PlainSum<Op::sumsq, Real> {
+  using Squares = PlainSum<Op::sumsq, Real>;
+  Vector<Real> factor;
+
+  explicit ScaledSquares(double scale)
+      : Squares(scale), factor(hn::Set(Tag<Real>(), static_cast<Real>(scale))) {}
+
+  HWY_INLINE void add(Vector<Real> x, Vector<Real> y) { Squares::add(hn::Mul(x, factor), y); }
+};
+
+template <Op op>
+struct CompensatedSum {
+  using Lane = double;
+  Vector<Lane> sum;
+  Vector<Lane> error;
+
+  explicit CompensatedSum(double /*scale*/) : sum(hn::Zero(Tag<Lane>())), error(sum) {}
+
+  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
+    const auto next = term<op>(x, y);
+    const auto before = sum;
+    sum = before + next;
+    const auto taken = sum - before;
+    auto lost = (before - (sum - taken)) + (next - taken);
+    // A fused multiply-add gives a product's own rounding error.
+    if constexpr (multiplies(op)) lost = lost + hn::MulSub(x, right<op>(x, y), next);
+    error = error + lost;
+  }
+
+  [[nodiscard]] HWY_INLINE DoubleDouble result() const {
+    DoubleDouble total{0, sum_of_lanes<Lane>(error)};
+    for (const double lane : lanes_of<Lane>(sum)) total.add({lane});
+    return total;
+  }
+};
+
+// Nothing here but a lost bit raises the inexact flag: Round() is of the kind that never does.
+template <Op op>
+struct SplitSum {
+  using Lane = double;
+  Vector<Lane> wholes;
+  Vector<Lane> fractions;
+  double factor;
+
+  explicit SplitSum(double scale)
+      : wholes(hn::Zero(Tag<Lane>())), fractions(wholes), factor(scale) {}
+
+  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
+    const auto scaled = term<op>(x, y) * hn::Set(Tag<Lane>(), factor);
+    const auto whole = hn::Round(scaled);
+    wholes = wholes + whole;
+    fractions = fractions + (scaled - whole);
+  }
+
+  [[nodiscard]] HWY_INLINE DoubleDouble result() const {
+    return {sum_of_lanes<Lane>(wholes) / factor, sum_of_lanes<Lane>(fractions) / factor};
+  }
+};
+
+template <class T, class Form>
+PerStream<DoubleDouble> sum_tile(const Tile& tile, double scale) {
+  return reduce_tile<T>(tile, Form(scale));
+}
+
+}  // namespace rb::host::HWY_NAMESPACE

@@ -1,0 +1,119 @@
+#include "backends/host/threaded_strategy.h"
+
+#include <fmt/format.h>
+
+#include "backends/host/host.h"
+#include "backends/host/host_reducer.h"
+#include "backends/host/terms.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace rb {
+namespace host {
+namespace {
+
+// More threads than CPUs make a fair experiment, but OpenMP ends the process if it cannot start
+// one.
+constexpr std::uint64_t kMostThreadsPerCpu = 8;
+
+std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,
+                             const Params& params) {
+  const auto given = params.find("THREADS");
+  if (given == params.end() || lower(given->second) == "auto") {
+    return threads_worth_using(problem.bytes(), device.limits.compute_units);
+  }
+  const auto threads = parse_number<std::uint64_t>(given->second).value_or(0);
+  if (threads == 0) {
+    throw UsageError(fmt::format("THREADS={} is not a number of threads; use auto, or 1 or more",
+                                 printable(given->second)));
+  }
+  return threads;
+}
+
+class ThreadedReducer final : public HostReducer {
+ public:
+  ThreadedReducer(const Problem& problem, std::vector<PartialPtr> partials)
+      : HostReducer(problem), partials_(std::move(partials)) {}
+
+ private:
+  Value reduce(const std::byte* x, const std::byte* y) override {
+    Partial& total = *partials_.front();
+    share_out(problem().n, total.reader.granule(), static_cast<unsigned>(partials_.size()),
+              [&](unsigned thread, Range share) {
+                partials_[thread]->reader.aim(x, y);
+                partials_[thread]->reduce(share);
+              });
+    for (const auto& later : std::span(partials_).subspan(1)) total.merge(*later);
+    return total.finish();
+  }
+
+  std::vector<PartialPtr> partials_;
+};
+
+}  // namespace
+
+ThreadedStrategy::ThreadedStrategy(std::string name, std::string description, std::string_view file,
+                                   Rules rules)
+    : Strategy({.name = std::move(name),
+                .description = std::move(description),
+                .backends = {Backend::host},
+                .rules = rules,
+                .usage = fmt::format("src/backends/host/{}", file)}) {}
+
+std::vector<Parameter> ThreadedStrategy::parameters(const Problem& /*problem*/,
+                                                    const DeviceInfo& device) const {
+  const std::uint64_t cpus = device.limits.compute_units;
+  std::vector<std::string> candidates = {"auto"};
+  for (std::uint64_t n = 1; n < cpus; n *= 2) candidates.push_back(std::to_string(n));
+  candidates.push_back(std::to_string(cpus));
+  return {{"THREADS", "auto", candidates,
+           fmt::format("threads; auto is one for each {} of input, up to one a CPU",
+                       format_bytes(kLeastBytesPerThread))},
+          isa_parameter()};
+}
+
+std::optional<Skip> ThreadedStrategy::refusal(const Problem& problem, const DeviceInfo& device,
+                                              const Params& params) const {
+  const std::uint64_t threads = chosen_threads(problem, device, params);
+  const std::uint64_t most = kMostThreadsPerCpu * device.limits.compute_units;
+  if (auto skip = isa_refusal(params)) return skip;
+  if (threads > most) {
+    return Skip{fmt::format("THREADS={} is over the limit of {}, which is {} for each usable CPU",
+                            threads, most, kMostThreadsPerCpu)};
+  }
+  return beyond_scope(problem);
+}
+
+Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
+                                   const Params& params) const {
+  const Isa isa = chosen_isa(params);
+  const std::uint64_t threads = chosen_threads(problem, device.info(), params);
+  std::vector<PartialPtr> partials(threads);
+  for (auto& partial : partials) partial = make_partial(problem, kernels_for(isa), params);
+
+  auto reducer = std::make_unique<ThreadedReducer>(problem, std::move(partials));
+  reducer->params = params;
+  for (const Parameter& parameter : parameters(problem, device.info())) {
+    reducer->params.emplace(parameter.name, parameter.default_value);
+  }
+  reducer->params["THREADS"] = std::to_string(threads);
+  reducer->params["ISA"] = name_of(isa);
+  const std::string version = highway_version();
+  reducer->notes["simd"] = isa != Isa::portable ? "Highway " + version
+                           : version.empty()    ? "portable loop: built without Highway"
+                                                : "portable loop";
+  return reducer;
+}
+
+std::optional<Skip> unless_real_sum(const Problem& problem) {
+  if (is_real_sum(problem.op, problem.type)) return std::nullopt;
+  return Skip{"it is for sum, dot, sumsq and asum of real floats"};
+}
+
+}  // namespace host
+
+std::vector<StrategyPtr> host_strategies() {
+  return {host::tuned_strategy(), host::compensated_strategy(), host::exact_strategy()};
+}
+
+}  // namespace rb

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+namespace rb::host {
+
+// A core keeps more cache misses in flight on several sequential streams than on one.
+inline constexpr std::size_t kStreams = 4;
+// A cache line, and the widest vector.
+inline constexpr std::size_t kLineBytes = 64;
+// Short enough that a sum in f32 lanes stays accurate, long enough to hide folding the lanes.
+inline constexpr std::size_t kPieceBytes = 4096;
+
+// Consecutive elements of a problem, contiguous in memory. With one input, `y` equals `x`.
+struct Piece {
+  const std::byte* x;
+  const std::byte* y;
+  std::size_t bytes;
+  std::uint64_t first = 0;  // the index of its first element in the problem
+
+  template <class T>
+  [[nodiscard]] std::span<const T> xs() const {
+    return {reinterpret_cast<const T*>(x), bytes / sizeof(T)};
+  }
+  template <class T>
+  [[nodiscard]] std::span<const T> ys() const {
+    return {reinterpret_cast<const T*>(y), bytes / sizeof(T)};
+  }
+};
+
+template <class T>
+using PerStream = std::array<T, kStreams>;
+
+// What a vector kernel takes: one piece from each stream, all the same whole number of lines.
+using Tile = PerStream<Piece>;
+
+}  // namespace rb::host

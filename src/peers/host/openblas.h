@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/strategy.h"
+
+namespace rb::host {
+
+StrategyPtr openblas_peer();
+
+}  // namespace rb::host

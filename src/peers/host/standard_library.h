@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/strategy.h"
+
+namespace rb::host {
+
+StrategyPtr std_accumulate_peer();
+StrategyPtr std_reduce_peer();
+
+}  // namespace rb::host
