@@ -21,7 +21,7 @@ include(cmake/Layer.cmake)
 find_package(fmt REQUIRED)
 find_package(OpenMP REQUIRED)
 
-foreach(folder IN ITEMS src/core src/data src/oracle src/jit src/backends src/peers src/suite bench)
+foreach(folder IN ITEMS src/core src/data src/oracle src/jit src/backends src/peers src/conformance src/suite bench)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)
     add_subdirectory(${folder})
   endif()

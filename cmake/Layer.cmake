@@ -3,6 +3,8 @@
 add_library(rb_options INTERFACE)
 target_compile_options(rb_options INTERFACE
   "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-ffp-contract=off>")
+# GCC 12 sees overlaps that are not there inside std::string (its bug 105329).
+target_compile_options(rb_options INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-restrict>)
 if(REDUCEBENCH_WERROR)
   target_compile_options(rb_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Werror>)
 endif()

@@ -62,14 +62,15 @@ FUNC Acc sweep(Arrays in) {
 FUNC Answer settle(Acc total, Arrays in) {
 #if IS_POSITION
   // The total knows the winning key, but only where its run starts. Look for it in that run.
-  if (total.place == 0) return finish(total);
-  const Index first = total.place - 1;
-  u32 found = 0;
-  for (u32 k = 0; k < LONGEST_RUN && (SHAPE_GRID || first + k < in.n); ++k) {
-    const u32 at = LAST_TIE_WINS ? k : (u32)smaller(LONGEST_RUN, in.n - first) - 1 - k;
-    if (first + k < in.n && fetch(in, first + at).key == total.key) found = at;
+  if (total.place == 0 || in.stride != 1) return finish(total);
+  const Arrays run = {in.x + total.place - 1, in.y + total.place - 1, in.n - total.place + 1, 1};
+  const u32 length = SHAPE_GRID ? LONGEST_RUN : (u32)smaller(LONGEST_RUN, run.n);
+  u32 best = 0;
+  for (u32 k = 0; k < length; ++k) {
+    const u32 rank = fetch(run, k).key != total.key ? 0 : LAST_TIE_WINS ? k : length - 1 - k;
+    best = rank > best ? rank : best;
   }
-  total.place += found;
+  total.place += LAST_TIE_WINS ? best : length - 1 - best;
 #endif
   return finish(total);
 }

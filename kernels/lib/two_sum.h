@@ -1,8 +1,19 @@
 // Knuth's TwoSum: where sum is a + b as rounded, this is exactly what the rounding lost. It is NaN
-// if anything overflowed. Neither compiler reassociates unless asked to, and NVRTC is told not to
-// contract a product into a later sum, which OpenCL C never does across statements.
+// if anything overflowed. Neither OpenCL nor CUDA reassociates additions unless asked to.
 #define ROUNDED_AWAY(a, b, sum) (((a) - ((sum) - ((sum) - (a)))) + ((b) - ((sum) - (a))))
 
-#if !IS_CUDA
+// Both do fuse a product into the sum that uses it, which would break TwoSum. This one they leave.
+#if HAS_PTX && IS_64_BIT
+FUNC f64 rounded_product(f64 a, f64 b) {
+  asm("mul.rn.f64 %0, %0, %1;" : "+d"(a) : "d"(b));
+  return a;
+}
+#elif HAS_PTX
+FUNC f32 rounded_product(f32 a, f32 b) {
+  asm("mul.rn.f32 %0, %0, %1;" : "+f"(a) : "f"(b));
+  return a;
+}
+#else
 #pragma OPENCL FP_CONTRACT OFF
+FUNC Number rounded_product(Number a, Number b) { return a * b; }
 #endif

@@ -4,7 +4,7 @@
 
 FUNC void walk(Running* running, Arrays in) {
   // Packs start at the first aligned element; x and y are aligned alike.
-  const Index head = (0 - (Index)in.x) % PACK_BYTES / sizeof(Element);
+  const Index head = (0 - (size_t)in.x) % PACK_BYTES / sizeof(Element);
   const Index packed = in.stride == 1 && in.n > head ? (in.n - head) / VECTOR_WIDTH * VECTOR_WIDTH : 0;
   const Index end = head + packed;
   const Index leap = item_count() * VECTOR_WIDTH;

@@ -21,7 +21,7 @@ FUNC Acc identity(void) {
 
 FUNC Acc lift(Element x, Element y, Index i) {
 #ifdef IS_PRODUCT
-  const Number product = term(x, y);
+  const Number product = rounded_product(factor(x), cofactor(x, y));
   const Acc exact = {product, fma(factor(x), cofactor(x, y), -product)};
 #else
   const Acc exact = {factor(x), -(Number)0};  // adding -0 is free: it changes no number

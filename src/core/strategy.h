@@ -91,12 +91,13 @@ class Strategy {
 
   [[nodiscard]] const StrategyInfo& info() const { return info_; }
 
-  // These two need no driver: the main process plans with them.
+  // These two need no driver: the main process plans with them. `params` holds only the values
+  // that were chosen, and a malformed one is a UsageError. One choice may bring further parameters.
   [[nodiscard]] virtual std::vector<Parameter> parameters(const Problem& /*problem*/,
-                                                          const DeviceInfo& /*device*/) const {
+                                                          const DeviceInfo& /*device*/,
+                                                          const Params& /*params*/) const {
     return {};
   }
-  // `params` holds only the values that were chosen. Throws UsageError for a malformed one.
   [[nodiscard]] virtual std::optional<Skip> refusal(const Problem& problem,
                                                     const DeviceInfo& device,
                                                     const Params& params) const = 0;

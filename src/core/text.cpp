@@ -86,4 +86,10 @@ std::string format_seconds(double seconds) {
   return three_digits(seconds) + " s";
 }
 
+std::string format_uuid(const std::array<std::uint8_t, 16>& bytes) {
+  std::string text = fmt::format("{:02x}", fmt::join(bytes, ""));
+  for (const std::size_t dash : {8, 13, 18, 23}) text.insert(dash, "-");
+  return text;
+}
+
 }  // namespace rb

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <optional>
@@ -33,5 +34,6 @@ std::string shell_quoted(std::string_view text);
 std::string format_count(std::uint64_t count);  // "2^20", "1000"
 std::string format_bytes(std::uint64_t bytes);  // "1.5 GiB"
 std::string format_seconds(double seconds);     // "12.3 us"
+std::string format_uuid(const std::array<std::uint8_t, 16>& bytes);
 
 }  // namespace rb

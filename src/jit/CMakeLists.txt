@@ -2,7 +2,9 @@ include(generate.cmake)
 rb_embed_kernels(${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 rb_instantiate_operators(${CMAKE_CURRENT_BINARY_DIR}/generated/scalar_operators.inc)
 
-rb_layer(jit host_fold.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
+rb_layer(jit
+  expression.cpp host_fold.cpp kernel_device.cpp kernel_strategy.cpp launch_plan.cpp
+  preprocessor.cpp ${CMAKE_CURRENT_BINARY_DIR}/embedded_files.cpp)
 target_include_directories(rb_jit SYSTEM PUBLIC
   ${PROJECT_SOURCE_DIR}/kernels ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_link_libraries(rb_jit PUBLIC rb_core)

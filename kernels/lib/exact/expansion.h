@@ -32,7 +32,7 @@ FUNC Expansion add_term(Expansion e, Element x, Element y) {
 #if IS_PRODUCT && IS_64_BIT
   // fma() gives what the product rounded away, unless that is too small to be an f64.
   const f64 a = factor(x), b = cofactor(x, y);
-  const f64 product = a * b;
+  const f64 product = rounded_product(a, b);
   e.lost += (fabs(product) < 0x1p-960) & (a != 0) & (b != 0) ? 1.0 : 0.0;
   return grow(grow(e, product, 0), fma(a, b, -product), 1);
 #elif IS_PRODUCT

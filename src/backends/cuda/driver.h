@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cuda.h>
+
+#include <string_view>
+
+#include "backends/cuda/shared_library.h"
+
+namespace rb {
+
+struct CudaDriver {
+  SharedLibrary library{"libcuda.so.1"};
+  RB_IMPORT(cuInit);
+  RB_IMPORT(cuGetErrorName);
+  RB_IMPORT(cuDriverGetVersion);
+  RB_IMPORT(cuDeviceGet);
+  RB_IMPORT(cuDeviceGetCount);
+  RB_IMPORT(cuDeviceGetName);
+  RB_IMPORT(cuDeviceGetUuid);
+  RB_IMPORT(cuDeviceGetAttribute);
+  RB_IMPORT(cuDeviceTotalMem);
+  RB_IMPORT(cuDevicePrimaryCtxRetain);
+  RB_IMPORT(cuDevicePrimaryCtxRelease);
+  RB_IMPORT(cuCtxSetCurrent);
+  RB_IMPORT(cuStreamCreate);
+  RB_IMPORT(cuStreamDestroy);
+  RB_IMPORT(cuStreamSynchronize);
+  RB_IMPORT(cuEventCreate);
+  RB_IMPORT(cuEventDestroy);
+  RB_IMPORT(cuEventRecord);
+  RB_IMPORT(cuEventElapsedTime);
+  RB_IMPORT(cuMemAlloc);
+  RB_IMPORT(cuMemFree);
+  RB_IMPORT(cuMemHostAlloc);
+  RB_IMPORT(cuMemFreeHost);
+  RB_IMPORT(cuMemcpyAsync);
+  RB_IMPORT(cuMemsetD32Async);
+  RB_IMPORT(cuModuleLoadData);
+  RB_IMPORT(cuModuleUnload);
+  RB_IMPORT(cuModuleGetFunction);
+  RB_IMPORT(cuFuncGetAttribute);
+  RB_IMPORT(cuLaunchKernel);
+};
+
+// Throws DeviceError where there is no driver.
+const CudaDriver& cuda_driver();
+
+// Throws DeviceError or OutOfMemory, naming the call and the code, unless `status` is success.
+void check_cuda(CUresult status, std::string_view call);
+
+#define RB_CUDA(function, ...) check_cuda(cuda_driver().function(__VA_ARGS__), #function)
+
+int cuda_attribute(CUdevice device, CUdevice_attribute attribute);
+
+}  // namespace rb

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "backends/opencl/api.h"
+#include "jit/kernel_device.h"
+
+namespace rb {
+
+class OpenclDevice final : public KernelDevice {
+ public:
+  OpenclDevice(const cl::Device& device, DeviceInfo info);
+
+  [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override;
+  std::optional<double> time_on_device(const std::function<void()>& enqueue) override;
+
+  Program& compile(const std::string& source) override;
+  std::unique_ptr<Outbox> make_outbox(std::uint64_t bytes, bool written_once) override;
+  void fill(Buffer& buffer, std::uint32_t word) override;
+  void finish() override;
+
+  // For peer libraries.
+  cl::CommandQueue& queue() { return queue_; }
+
+ private:
+  cl::Event mark();
+
+  DeviceInfo info_;
+  cl::Context context_;
+  cl::CommandQueue queue_;
+  std::string options_;
+  std::map<std::string, std::unique_ptr<Program>> programs_;
+  std::unique_ptr<Kernel> gate_;
+  std::unique_ptr<Buffer> gate_output_;
+  std::uint32_t gate_turns_;
+};
+
+int opencl_major_version(const cl::Device& device);
+
+}  // namespace rb

@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+
+#include "backends/opencl/api.h"
+#include "backends/opencl/opencl.h"
+#include "backends/opencl/opencl_device.h"
+#include "core/error.h"
+#include "core/text.h"
+
+namespace rb {
+namespace {
+
+// Queries from extensions and later versions, which OpenCL 1.2's headers do not name.
+constexpr cl_device_info kAtomicFenceCapabilities = 0x1064;
+constexpr cl_bitfield kSequentialAtDeviceScope = 1 << 2 | 1 << 5;
+constexpr cl_device_info kUuid = 0x106A;
+constexpr cl_device_info kNvidiaMajorCapability = 0x4000;
+constexpr cl_device_info kPciBusInfo = 0x410F;
+
+template <class T>
+std::optional<T> query(const cl::Device& device, cl_device_info what) {
+  T value{};
+  if (clGetDeviceInfo(device(), what, sizeof value, &value, nullptr) != CL_SUCCESS) return {};
+  return value;
+}
+
+// Some drivers pad their strings with blanks or zeros.
+std::string tidy(const std::string& text) { return std::string(trim(text.substr(0, text.find('\0')))); }
+
+bool offers(const cl::Device& device, const std::string& extension) {
+  return std::ranges::count(split(tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()), ' '), extension) > 0;
+}
+
+std::string physical_id(const cl::Device& device, const DeviceInfo& info) {
+  if (info.is_cpu()) return "cpu";
+  if (offers(device, "cl_khr_device_uuid")) {
+    if (const auto uuid = query<std::array<std::uint8_t, 16>>(device, kUuid)) {
+      return format_uuid(*uuid);
+    }
+  }
+  if (offers(device, "cl_khr_pci_bus_info")) {
+    if (const auto pci = query<std::array<cl_uint, 4>>(device, kPciBusInfo)) {
+      return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", (*pci)[0], (*pci)[1], (*pci)[2], (*pci)[3]);
+    }
+  }
+  return info.id;
+}
+
+std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& info) {
+  const cl_uint nvidia = offers(device, "cl_nv_device_attribute_query")
+                             ? query<cl_uint>(device, kNvidiaMajorCapability).value_or(0)
+                             : 0;
+  const int version = opencl_major_version(device);
+  const cl_bitfield fences =
+      version >= 3 ? query<cl_bitfield>(device, kAtomicFenceCapabilities).value_or(0) : 0;
+  const bool has_c11_fence =
+      (fences & kSequentialAtDeviceScope) == kSequentialAtDeviceScope ||
+      device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2");
+
+  std::set<std::string> features;
+  const auto add = [&](const char* feature, bool present) {
+    if (present) features.insert(feature);
+  };
+  add("f64", offers(device, "cl_khr_fp64"));
+  add("atomics_64", offers(device, "cl_khr_int64_base_atomics") &&
+                        offers(device, "cl_khr_int64_extended_atomics"));
+  add("f32_subnormals", (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0);
+  add("device_fence", nvidia >= 6 || has_c11_fence);
+  add("ptx", nvidia >= 6);
+  add("float_atomics", nvidia >= 6);
+  add("warp_reduce", nvidia >= 8);
+  // llvmpipe is a CPU that runs items side by side in vector lanes, as a GPU does.
+  add("serial_items", info.is_cpu() && !info.name.starts_with("llvmpipe"));
+  return features;
+}
+
+DeviceInfo describe(const cl::Device& device, std::size_t index) {
+  const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
+  const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
+  DeviceInfo info;
+  info.id = fmt::format("opencl:{}", index);
+  info.backend = Backend::opencl;
+  info.kind = (type & CL_DEVICE_TYPE_GPU) != 0   ? "gpu"
+              : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu"
+                                                 : "accelerator";
+  info.name = tidy(device.getInfo<CL_DEVICE_NAME>());
+  info.physical_id = physical_id(device, info);
+  info.vendor = tidy(device.getInfo<CL_DEVICE_VENDOR>());
+  info.driver = fmt::format("{} {}", tidy(platform.getInfo<CL_PLATFORM_NAME>()),
+                            tidy(device.getInfo<CL_DRIVER_VERSION>()));
+  info.limits = {
+      .compute_units = std::max(device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(), 1U),
+      .max_group_size = std::min(device.getInfo<CL_DEVICE_MAX_WORK_GROUP_SIZE>(),
+                                 device.getInfo<CL_DEVICE_MAX_WORK_ITEM_SIZES>().at(0)),
+      .memory_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>(),
+      .max_allocation_bytes = device.getInfo<CL_DEVICE_MAX_MEM_ALLOC_SIZE>(),
+      .local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
+      .cache_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(),
+  };
+  info.features = features_of(device, info);
+  return info;
+}
+
+// Having no driver, or a platform with no device, is an error to OpenCL but not to us.
+std::vector<cl::Device> all_devices(std::vector<std::string>& platforms_without_devices) {
+  std::vector<cl::Platform> platforms;
+  cl::Platform::get(&platforms);
+  std::vector<cl::Device> all;
+  for (const auto& platform : platforms) {
+    std::vector<cl::Device> devices;
+    platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
+    if (devices.empty()) {
+      platforms_without_devices.push_back(tidy(platform.getInfo<CL_PLATFORM_NAME>()));
+    }
+    all.insert(all.end(), devices.begin(), devices.end());
+  }
+  return all;
+}
+
+}  // namespace
+
+OpenclSurvey survey_opencl() {
+  OpenclSurvey survey;
+  for (const auto& device : all_devices(survey.platforms_without_devices)) {
+    survey.devices.push_back(describe(device, survey.devices.size()));
+  }
+  return survey;
+}
+
+std::unique_ptr<Device> open_opencl(const DeviceInfo& device) {
+  std::vector<std::string> ignored;
+  const auto devices = all_devices(ignored);
+  const auto index = parse_number<std::size_t>(split(device.id, ':').back()).value_or(SIZE_MAX);
+  if (index >= devices.size() || tidy(devices[index].getInfo<CL_DEVICE_NAME>()) != device.name) {
+    throw DeviceError(device.id + " is no longer there");
+  }
+  return std::make_unique<OpenclDevice>(devices[index], device);
+}
+
+}  // namespace rb

@@ -1,0 +1,213 @@
+#include "jit/launch_plan.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <map>
+#include <stdexcept>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "jit/embedded_files.h"
+#include "jit/expression.h"
+
+namespace rb {
+namespace {
+
+constexpr std::int64_t kLargestParam = 1 << 20;
+constexpr std::int64_t kMostAccumulatorBytes = 32;
+
+std::vector<std::string> fields_of(std::string_view text) {
+  std::vector<std::string> fields;
+  for (auto bar = text.find(" | "); bar != std::string_view::npos; bar = text.find(" | ")) {
+    fields.emplace_back(trim(text.substr(0, bar)));
+    text.remove_prefix(bar + 3);
+  }
+  fields.emplace_back(trim(text));
+  return fields;
+}
+
+std::pair<std::string, std::string> assignment(std::string_view text) {
+  const auto equals = text.find('=');
+  if (equals == std::string_view::npos) throw std::invalid_argument("expected NAME = value");
+  return {std::string(trim(text.substr(0, equals))), std::string(trim(text.substr(equals + 1)))};
+}
+
+bool is_constant(const std::string& name) { return name == upper(name); }
+
+class Planner {
+ public:
+  Planner(const Problem& problem, const DeviceInfo& device, const Params& chosen)
+      : problem_(problem),
+        device_(device),
+        chosen_(chosen),
+        text_([this](const std::string& name) { return find(name); },
+              [this](std::string_view directive) { obey(directive); }) {
+    variables_["n"] = static_cast<std::int64_t>(problem.n);
+    define_facts();
+  }
+
+  LaunchPlan run(const SourceFile& file, PlanOptions options) && {
+    if (options.define_other_params) define_undeclared(file);
+    text_.include(embedded_file(fmt::format("dialect/{}.h", name_of(device_.backend))));
+    text_.include(embedded_file("ops/element.h"));
+    text_.include(file);
+    plan_.source = text_.text(options.line_markers);
+    return std::move(plan_);
+  }
+
+ private:
+  void define_facts() {
+    for (const TypeInfo& type : kTypes) {
+      text_.define("TYPE_" + upper(type.name), type.id == problem_.type ? 1 : 0);
+    }
+    for (const auto& feature : device_.features) text_.define("HAS_" + upper(feature), 1);
+    text_.define("IS_CUDA", device_.backend == Backend::cuda ? 1 : 0);
+    text_.define("MOST_ACC_BYTES", kMostAccumulatorBytes);
+    text_.define_text("ELEMENT_BYTES", std::to_string(info(problem_.type).bytes));
+    text_.define_text("UNITS", std::to_string(device_.limits.compute_units));
+    text_.define_text("MAX_GROUP_SIZE", std::to_string(device_.limits.max_group_size));
+    text_.define_text("LOCAL_BYTES", std::to_string(device_.limits.local_memory_bytes));
+  }
+
+  void define_undeclared(const SourceFile& file) {
+    const Params declared = Planner(problem_, device_, chosen_).run(file, {}).params;
+    for (const auto& [name, value] : chosen_) {
+      if (declared.contains(name)) continue;
+      text_.define_text(name, value);
+      plan_.parameters.push_back({name, "", {value}, "a preprocessor definition"});
+      plan_.params[name] = value;
+    }
+  }
+
+  [[nodiscard]] std::optional<SourceFile> find(const std::string& name) const {
+    if (name == "operator.h") return embedded_file(fmt::format("ops/{}.h", info(problem_.op).name));
+    if (!embedded_files().contains(name)) return std::nullopt;
+    return embedded_file(name);
+  }
+
+  void obey(std::string_view directive) {
+    const auto blank = std::min(directive.find(' '), directive.size());
+    const std::string_view verb = directive.substr(0, blank);
+    const auto fields = fields_of(directive.substr(blank));
+    const auto is = [&](std::string_view name, std::size_t count) {
+      return verb == name && fields.size() == count;
+    };
+    if (is("param", 3)) {
+      declare(fields);
+    } else if (is("let", 1)) {
+      let(fields[0]);
+    } else if (is("needs", 2)) {
+      if (formula(fields[0]).value == 0) refuse(fields[1]);
+    } else if (is("pass", 3)) {
+      add_pass({fields[0], formula(fields[1]), formula(fields[2])});
+    } else if (is("scratch", 1)) {
+      plan_.scratch_bytes = formula(fields[0]);
+    } else if (is("state", 1)) {
+      plan_.state_bytes = formula(fields[0]);
+    } else if (is("partials", 1)) {
+      plan_.partials = formula(fields[0]);
+    } else if (is("note", 2)) {
+      plan_.notes[fields[0]] = fields[1];
+    } else if (!is("types", 1)) {
+      throw std::invalid_argument(fmt::format("unknown directive '{}'", directive));
+    }
+  }
+
+  // The first definition of a name holds, so a strategy can overrule the library that it includes.
+  void declare(const std::vector<std::string>& fields) {
+    const auto [name, default_text] = assignment(fields[0]);
+    if (text_.is_defined(name) || plan_.params.contains(name)) return;
+    Parameter parameter{name, default_text, split(fields[1], ' '), fields[2]};
+    const bool is_number = parse_number<std::int64_t>(parameter.candidates.front()).has_value();
+    if (is_number) parameter.default_value = std::to_string(formula(default_text).value);
+    const auto chosen = chosen_.find(name);
+    const std::string& value = chosen == chosen_.end() ? parameter.default_value : chosen->second;
+    plan_.params[name] = is_number ? define_number(name, value) : define_word(parameter, value);
+    plan_.parameters.push_back(std::move(parameter));
+  }
+
+  std::string define_number(const std::string& name, const std::string& value) {
+    const std::int64_t number = parse_number<std::int64_t>(value).value_or(0);
+    if (number < 1 || number > kLargestParam) {
+      throw UsageError(fmt::format("--param {}={}: give a whole number from 1 to {}", name, value,
+                                   kLargestParam));
+    }
+    text_.define(name, number);
+    return std::to_string(number);
+  }
+
+  std::string define_word(const Parameter& parameter, const std::string& value) {
+    if (std::ranges::count(parameter.candidates, lower(value)) == 0) {
+      throw UsageError(fmt::format("--param {}={}: choose from {}", parameter.name, value,
+                                   fmt::join(parameter.candidates, ", ")));
+    }
+    for (const auto& word : parameter.candidates) {
+      text_.define(parameter.name + "_" + upper(word), word == lower(value) ? 1 : 0);
+    }
+    return lower(value);
+  }
+
+  void let(const std::string& text) {
+    const auto [name, expression] = assignment(text);
+    Formula result = formula(expression);
+    if (is_constant(name)) {
+      text_.define(name, static_cast<std::int64_t>(result.value));
+    } else {
+      variables_[name] = static_cast<std::int64_t>(result.value);
+      plan_.variables.emplace_back(name, std::move(result));
+    }
+  }
+
+  void add_pass(Pass pass) {
+    if (pass.group_size.value > device_.limits.max_group_size) {
+      refuse(fmt::format("groups of {} exceed the limit of {}", pass.group_size.value,
+                         device_.limits.max_group_size));
+    }
+    if (pass.groups.value > INT32_MAX) refuse("it would need more than 2^31 groups");
+    plan_.passes.push_back(std::move(pass));
+  }
+
+  void refuse(std::string reason) {
+    if (!plan_.refusal) plan_.refusal = std::move(reason);
+  }
+
+  [[nodiscard]] Formula formula(const std::string& expression) const {
+    const auto value =
+        evaluate(expression, [this](const std::string& name) -> std::optional<std::int64_t> {
+          if (is_constant(name)) return text_.value_of(name);
+          const auto variable = variables_.find(name);
+          if (variable == variables_.end()) return std::nullopt;
+          return variable->second;
+        });
+    // Past a refusal, a formula may rest on what the refusal ruled out.
+    if (!value && !plan_.refusal) {
+      throw std::invalid_argument(fmt::format("cannot work out '{}'", expression));
+    }
+    return {static_cast<std::uint64_t>(value.value_or(0)),
+            replace_identifiers(expression, [this](const std::string& name) {
+              return is_constant(name) ? std::to_string(text_.value_of(name).value_or(0)) : name;
+            })};
+  }
+
+  const Problem& problem_;
+  const DeviceInfo& device_;
+  const Params& chosen_;
+  Preprocessor text_;
+  std::map<std::string, std::int64_t> variables_;
+  LaunchPlan plan_;
+};
+
+}  // namespace
+
+LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
+                       const Params& params, PlanOptions options) {
+  return Planner(problem, device, params).run(file, options);
+}
+
+SourceFile embedded_file(const std::string& name) {
+  return {"kernels/" + name, embedded_files().at(name)};
+}
+
+}  // namespace rb
