@@ -25,9 +25,10 @@ bool inexact_flag_works() {
 
 // A vector kernel that is exact on some data. After each failure in a row it sits out more tiles,
 // so data that defeats it pays little for the attempts.
+template <class Kernel>
 class FastPath {
  public:
-  explicit FastPath(SumKernel kernel) : kernel_(inexact_flag_works() ? kernel : nullptr) {}
+  explicit FastPath(Kernel kernel) : kernel_(inexact_flag_works() ? kernel : nullptr) {}
 
   void restart() { resting_ = next_rest_ = 0; }
 
@@ -41,27 +42,23 @@ class FastPath {
     forget_rounding();
     // The compiler cannot move arithmetic out of a call through a pointer.
     const auto sums = kernel_(tile, scale);
-    if (rounding_happened() || !std::ranges::all_of(sums, is_finite)) {
+    const auto parts = std::bit_cast<std::array<double, sizeof sums / sizeof(double)>>(sums);
+    if (rounding_happened() || !std::ranges::all_of(parts, is_finite)) {
       resting_ = next_rest_;
       next_rest_ = std::min(2 * next_rest_ + 1, kLongestRest);
       return false;
     }
     next_rest_ = 0;
-    for (const DoubleDouble sum : sums) {
-      total.add(sum.high);
-      total.add(sum.low);
-    }
+    for (const double part : parts) total.add(part);
     return true;
   }
 
  private:
   static constexpr unsigned kLongestRest = 63;
 
-  static bool is_finite(DoubleDouble sum) {
-    return std::isfinite(sum.high) && std::isfinite(sum.low);
-  }
+  static bool is_finite(double part) { return std::isfinite(part); }
 
-  SumKernel kernel_;
+  Kernel kernel_;
   unsigned resting_ = 0;
   unsigned next_rest_ = 0;
 };
@@ -71,6 +68,7 @@ class FastPath {
 template <Op op, class T>
 double splitting_scale(const Tile& tile) {
   constexpr int kTypicalExponent = 38;
+  constexpr int kGreatestScale = 960;
   constexpr std::size_t kSamples = 4;
   double largest = 0;
   for (const Piece& piece : tile) {
@@ -80,7 +78,7 @@ double splitting_scale(const Tile& tile) {
     }
   }
   if (!std::isnormal(largest)) return 1;
-  return std::ldexp(1.0, std::min(kTypicalExponent - std::ilogb(largest), 1023));
+  return std::ldexp(1.0, std::min(kTypicalExponent - std::ilogb(largest), kGreatestScale));
 }
 
 template <Op op, class T>
@@ -90,7 +88,7 @@ class ExactSum final : public Partial {
       : Partial(problem),
         type_(problem.result_type()),
         wide_(kShortTerms ? kernels.sum(Summation::wide, op, problem.type) : nullptr),
-        split_(kernels.sum(Summation::split, op, problem.type)) {}
+        split_(split_kernel(kernels, problem.type)) {}
 
   void reduce(Range range) override {
     total_ = {};
@@ -98,8 +96,8 @@ class ExactSum final : public Partial {
     split_.restart();
     reader.walk(
         range, true, [&](const Tile& tile) { add(tile); },
-        [&](const Piece& piece) { bins_.add(piece, total_); });
-    bins_.flush(total_);
+        [&](const Piece& piece) { add(piece); });
+    flush();
   }
 
   void merge(const Partial& later) override {
@@ -112,17 +110,49 @@ class ExactSum final : public Partial {
   // Terms of at most 24 bits, which leave room in an f64 for exponents that differ.
   static constexpr bool kShortTerms = sizeof(T) * (multiplies(op) ? 2 : 1) <= sizeof(float);
 
+  using Bins = BinsFor<op, T>;
+  static constexpr bool kLongTerms = std::is_same_v<Bins, ProductBins>;
+
+  static auto split_kernel(const Kernels& kernels, [[maybe_unused]] Type type) {
+    if constexpr (kLongTerms) {
+      return kernels.f64_products(op);
+    } else {
+      return kernels.sum(Summation::split, op, type);
+    }
+  }
+
   void add(const Tile& tile) {
     if (wide_.is_due() && wide_.try_to_add(tile, 1, total_)) return;
     if (split_.is_due() && split_.try_to_add(tile, splitting_scale<op, T>(tile), total_)) return;
-    for (const Piece& piece : tile) bins_.add(piece, total_);
+    for (const Piece& piece : tile) add(piece);
+  }
+
+  void add(const Piece& piece) {
+    const auto xs = piece.xs<T>();
+    const auto ys = piece.ys<T>();
+    if (binned_ + xs.size() > Bins::kCapacity) flush();
+    binned_ += xs.size();
+    const auto term = [&](std::size_t i) {
+      return Bins::term_of(factors_of<op>(xs[i], ys[i]), multiplies(op));
+    };
+    // Some processors hold a load back until the address of every earlier store is known.
+    std::size_t i = 0;
+    for (; i + 4 <= xs.size(); i += 4) {
+      for (const auto loaded : {term(i), term(i + 1), term(i + 2), term(i + 3)}) bins_.add(loaded);
+    }
+    for (; i < xs.size(); ++i) bins_.add(term(i));
+  }
+
+  void flush() {
+    if (std::exchange(binned_, 0) != 0) bins_.flush(total_);
   }
 
   Type type_;
-  FastPath wide_;
-  FastPath split_;
+  FastPath<SumKernel> wide_;
+  FastPath<std::conditional_t<kLongTerms, ProductKernel, SumKernel>> split_;
   LongAccumulator total_;
-  ExponentBins<op, T> bins_;
+  Bins bins_;
+  std::uint64_t binned_ = 0;
 };
 
 class Exact final : public ThreadedStrategy {

@@ -7,30 +7,39 @@
 
 namespace rb::host {
 
-// A finite f32 or f64 has the magnitude mantissa() * 2^(shift() + kLeastExponent).
+// The parts of an f32 or f64. A finite one has the magnitude mantissa() * 2^exponent().
 template <class Real>
 class FloatFields {
   using Limits = std::numeric_limits<Real>;
-  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
-  static constexpr Bits kNonFinite = 2 * Limits::max_exponent - 1;
 
  public:
+  using Bits = std::conditional_t<sizeof(Real) == 4, std::uint32_t, std::uint64_t>;
   static constexpr int kDigits = Limits::digits;
   static constexpr int kLeastExponent = Limits::min_exponent - kDigits;
-  static constexpr int kLargestShift = kNonFinite - 2;
+  static constexpr int kGreatestExponent = Limits::max_exponent - kDigits;
+  static constexpr Bits kHeads = 4 * Limits::max_exponent;
 
   explicit FloatFields(Real number) : bits_(std::bit_cast<Bits>(number)) {}
 
-  [[nodiscard]] bool finite() const { return biased_exponent() != kNonFinite; }
-  [[nodiscard]] bool negative() const { return bits_ != magnitude(); }
-  // Subnormals share the shift of the smallest normal numbers.
-  [[nodiscard]] Bits shift() const { return biased_exponent() - (biased_exponent() != 0 ? 1 : 0); }
-  // What is left of the exponent field is the hidden bit.
-  [[nodiscard]] Bits mantissa() const { return magnitude() - (shift() << (kDigits - 1)); }
+  // The number with this head and no fraction: a power of two, a zero or an infinity.
+  static Real of_head(Bits head) { return std::bit_cast<Real>(head << (kDigits - 1)); }
+
+  // The sign and the exponent field.
+  [[nodiscard]] Bits head() const { return bits_ >> (kDigits - 1); }
+  [[nodiscard]] Bits fraction() const { return bits_ & (kHiddenBit - 1); }
+
+  [[nodiscard]] bool negative() const { return head() >= kHeads / 2; }
+  [[nodiscard]] bool finite() const { return field() != kHeads / 2 - 1; }
+  [[nodiscard]] Bits mantissa() const { return fraction() | normal() * kHiddenBit; }
+  [[nodiscard]] int exponent() const {
+    return static_cast<int>(field() - normal()) + kLeastExponent;
+  }
 
  private:
-  [[nodiscard]] Bits magnitude() const { return bits_ & (~Bits{0} >> 1); }
-  [[nodiscard]] Bits biased_exponent() const { return magnitude() >> (kDigits - 1); }
+  static constexpr Bits kHiddenBit = Bits{1} << (kDigits - 1);
+
+  [[nodiscard]] Bits field() const { return head() % (kHeads / 2); }
+  [[nodiscard]] Bits normal() const { return field() != 0 ? 1 : 0; }
 
   Bits bits_;
 };

@@ -20,6 +20,8 @@ enum class Summation {
 
 // The sum of each piece. `scale` is a power of two that only `split` and norm kernels use.
 using SumKernel = PerStream<DoubleDouble> (*)(const Tile& tile, double scale);
+// The `split` sum for products of f64, each taken as three terms that fit an f64.
+using ProductKernel = PerStream<std::array<DoubleDouble, 3>> (*)(const Tile& tile, double scale);
 // For each piece, the bits of one number of the arithmetic type.
 using UnroundedKernel = PerStream<std::uint64_t> (*)(const Tile& tile);
 // The exclusive or of whole lines, equally many from each stream.
@@ -33,6 +35,7 @@ class Kernels {
   [[nodiscard]] virtual SumKernel sum(Summation /*how*/, Op /*op*/, Type /*real*/) const {
     return nullptr;
   }
+  [[nodiscard]] virtual ProductKernel f64_products(Op /*op*/) const { return nullptr; }
   // Sums the squares of scale * x.
   [[nodiscard]] virtual SumKernel norm(Type /*real*/) const { return nullptr; }
   // For what needs no rounding: the answer of an integer, bitwise or extreme operator, and the

@@ -89,8 +89,7 @@ void LongAccumulator::add(double term) {
   if (!fields.finite()) {
     non_finite_ += term;
   } else if (term != 0) {
-    add(fields.negative(), fields.mantissa(),
-        static_cast<int>(fields.shift()) + FloatFields<double>::kLeastExponent);
+    add(fields.negative(), fields.mantissa(), fields.exponent());
   }
 }
 

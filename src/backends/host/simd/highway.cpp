@@ -50,6 +50,11 @@ class TargetKernels final : public Kernels {
     });
   }
 
+  [[nodiscard]] ProductKernel f64_products(Op op) const override {
+    if (op == Op::dot) return &sum_tile<double, SplitProducts<Op::dot>>;
+    return op == Op::sumsq ? &sum_tile<double, SplitProducts<Op::sumsq>> : nullptr;
+  }
+
   [[nodiscard]] SumKernel norm(Type real) const override {
     return visit_real_sum(Op::sumsq, real, []<Op, class T>() -> SumKernel {
       return &sum_tile<T, ScaledSquares<Arithmetic<T>>>;

@@ -92,8 +92,41 @@ struct SplitSum {
   }
 };
 
+// Each factor is cut into two halves of 26 bits, whose products are exact (Dekker).
+template <Op op>
+struct SplitProducts {
+  using Lane = double;
+  SplitSum<Op::sum> highs;
+  SplitSum<Op::sum> crosses;
+  SplitSum<Op::sum> lows;
+
+  explicit SplitProducts(double scale)
+      : highs(scale), crosses(scale * 0x1p26), lows(scale * 0x1p52) {}
+
+  // Rounds with integer instructions, which leave the inexact flag alone.
+  static HWY_INLINE Vector<Lane> high_half(Vector<Lane> x) {
+    const Tag<std::uint64_t> d;
+    const auto nudged = hn::BitCast(d, x) + hn::Set(d, 1U << 26);
+    return hn::BitCast(Tag<Lane>(), hn::AndNot(hn::Set(d, (1U << 27) - 1), nudged));
+  }
+
+  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
+    const auto x_high = high_half(x);
+    const auto y_high = high_half(right<op>(x, y));
+    const auto x_low = x - x_high;
+    const auto y_low = right<op>(x, y) - y_high;
+    highs.add(x_high * y_high, y);
+    crosses.add(hn::MulAdd(x_high, y_low, x_low * y_high), y);
+    lows.add(x_low * y_low, y);
+  }
+
+  [[nodiscard]] HWY_INLINE std::array<DoubleDouble, 3> result() const {
+    return {highs.result(), crosses.result(), lows.result()};
+  }
+};
+
 template <class T, class Form>
-PerStream<DoubleDouble> sum_tile(const Tile& tile, double scale) {
+auto sum_tile(const Tile& tile, double scale) {
   return reduce_tile<T>(tile, Form(scale));
 }
 
