@@ -1,0 +1,1 @@
+"""reducebench-compare: the regression gate."""

@@ -1,0 +1,126 @@
+"""Each case's change in time, its interval, and whether it is more than noise."""
+
+import math
+from dataclasses import dataclass
+from statistics import fmean, median
+
+from scipy.special import stdtr, stdtrit
+
+from ..grouping import group_by
+from ..model import Case
+from ..noise import Noise, noise_of, noise_of_centre, robust_variance, squares_about_mean
+from .drift import Reading
+from .pairing import Pair
+
+MIN_SAMPLES = 3
+_MIN_CASES_TO_POOL = 3
+_BORROWED_FREEDOM = 4
+_LEAST_VARIANCE = 1e-8
+_MOST_SCATTER = 0.1  # more is no noise, but a change that depends on the size
+
+
+@dataclass
+class Estimate:
+    """The logarithm of new time over old."""
+
+    change: float
+    variance: float
+    freedom: float
+    doubt: float  # how far the allowance for drift may be off: a bias, which pooling cannot shrink
+    significant: bool = False
+
+    def p_value(self) -> float:
+        """One-sided, as only one direction can fail the gate."""
+        deviation = math.sqrt(max(self.variance, _LEAST_VARIANCE))
+        return float(stdtr(self.freedom, -abs(self.change) / deviation))
+
+    def margin(self) -> float:
+        """Half of the 95% interval."""
+        return float(stdtrit(self.freedom, 0.975)) * math.sqrt(self.variance) + self.doubt
+
+
+@dataclass
+class Change:
+    device: str
+    case: Case
+    old_seconds: float
+    new_seconds: float
+    own: Estimate
+    testable: bool
+    of_strategy: Estimate | None = None
+
+    @property
+    def drift(self) -> float:
+        return math.log(self.new_seconds / self.old_seconds) - self.own.change
+
+
+def _noise_within(side: list[Reading]) -> Noise:
+    noises = [noise_of(reading.timing) for reading in side]
+    return Noise(fmean(n.variance for n in noises) / len(side), sum(n.freedom for n in noises))
+
+
+def measure(pair: Pair[Reading]) -> Change:
+    """The change as far as this case's own repetitions and runs show it."""
+    sides = (pair.old, pair.new)
+    old, new = ([reading.level for reading in side] for side in sides)
+    within = [_noise_within(side) for side in sides]
+    noise = Noise(sum(n.variance for n in within), sum(n.freedom for n in within))
+    if freedom := len(old) + len(new) - 2:
+        between_runs = (squares_about_mean(old) + squares_about_mean(new)) / freedom
+        variance = between_runs * (1 / len(old) + 1 / len(new))
+        noise = Noise(max(noise.variance, variance), max(noise.freedom, freedom))
+    doubt = max(median(reading.doubt for reading in side) for side in sides)
+    return Change(
+        device=pair.device,
+        case=pair.new[-1].case,
+        old_seconds=median(reading.timing.median for reading in pair.old),
+        new_seconds=median(reading.timing.median for reading in pair.new),
+        own=Estimate(median(new) - median(old), *noise, doubt),
+        testable=all(sum(r.timing.repetitions for r in side) >= MIN_SAMPLES for side in sides),
+    )
+
+
+def _widen(changes: list[Change], strategies: list[list[Change]], most_scatter: float) -> None:
+    """Corrects one device's variances by what its cases show together."""
+    typical = median(change.own.variance for change in changes)
+    borrowed = min(_BORROWED_FREEDOM, len(changes) - 1)
+    # Runs differ by more than repetitions do. That shows as scatter among a strategy's cases,
+    # which a real change to the strategy, moving them together, does not add to.
+    deviations = []
+    for cases in strategies:
+        centre = median(change.own.change for change in cases)
+        stretch = math.sqrt(len(cases) / (len(cases) - 1))
+        deviations += [(change.own.change - centre) * stretch for change in cases]
+    excess = min(max(0.0, robust_variance(deviations) - typical), most_scatter**2)
+    for change in changes:
+        own = change.own
+        # A handful of repetitions can agree by luck, so lean on the device's typical noise.
+        leaning = (own.variance * own.freedom + typical * borrowed) / (own.freedom + borrowed)
+        own.variance = max(own.variance, leaning) + excess
+        own.freedom += borrowed
+
+
+def _pool(cases: list[Change]) -> Estimate:
+    changes = [change.own.change for change in cases]
+    alone = median(change.own.variance for change in cases) / len(cases)
+    variance = max(alone, noise_of_centre(changes).variance)
+    freedom = len(cases) - 1 + min(change.own.freedom for change in cases)
+    return Estimate(median(changes), variance, freedom, median(c.own.doubt for c in cases))
+
+
+def mark_significant(changes: list[Change], alpha: float, of_one_device: bool) -> None:
+    """Tests each case, and each strategy's cases together, under Holm's correction."""
+    testable = [change for change in changes if change.testable]
+    estimates = [change.own for change in testable]
+    for on_device in group_by(testable, lambda change: change.device).values():
+        by_strategy = group_by(on_device, lambda change: change.case.strategy).values()
+        strategies = [cases for cases in by_strategy if len(cases) >= _MIN_CASES_TO_POOL]
+        _widen(on_device, strategies, _MOST_SCATTER if of_one_device else 0.0)
+        for cases in strategies:
+            estimates.append(_pool(cases))
+            for change in cases:
+                change.of_strategy = estimates[-1]
+    for rank, estimate in enumerate(sorted(estimates, key=Estimate.p_value)):
+        if estimate.p_value() > alpha / (len(estimates) - rank):
+            break
+        estimate.significant = True

@@ -1,0 +1,42 @@
+"""How far a time can be trusted. All of it is in logarithms, where ratios are differences."""
+
+import math
+from collections.abc import Sequence
+from statistics import median
+from typing import NamedTuple
+
+from .model import Timing
+
+
+class Noise(NamedTuple):
+    """The variance of an estimate, and its degrees of freedom: 0 where nothing is known."""
+
+    variance: float = 0.0
+    freedom: int = 0
+
+
+def squares_about_mean(values: Sequence[float]) -> float:
+    mean = sum(values) / len(values)
+    return sum((value - mean) ** 2 for value in values)
+
+
+def noise_of_centre(values: Sequence[float]) -> Noise:
+    """Yuen's estimate for a 20% trimmed centre: one interrupted repetition does not count."""
+    ordered = sorted(values)
+    cut = len(ordered) // 5
+    kept = len(ordered) - 2 * cut
+    if kept < 2:
+        return Noise()
+    winsorised = [min(max(value, ordered[cut]), ordered[-1 - cut]) for value in ordered]
+    return Noise(squares_about_mean(winsorised) / (kept * (kept - 1)), kept - 1)
+
+
+def noise_of(timing: Timing) -> Noise:
+    if timing.variation is not None and timing.repetitions > 1:
+        return Noise(timing.variation**2 / timing.repetitions, timing.repetitions - 1)
+    return noise_of_centre([math.log(sample) for sample in timing.samples])
+
+
+def robust_variance(deviations: Sequence[float]) -> float:
+    """From the median absolute deviation, so that a few real changes do not pass for noise."""
+    return (1.4826 * median(map(abs, deviations))) ** 2 if deviations else 0.0

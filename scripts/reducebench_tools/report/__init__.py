@@ -1,0 +1,1 @@
+"""reducebench-report: result files as a page."""

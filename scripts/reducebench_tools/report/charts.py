@@ -1,0 +1,193 @@
+"""What each chart shows; drawing.py decides how it looks."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from .. import text
+from ..grouping import group_by
+from ..model import Problem
+from .dataset import Dataset, Model, Point, Sample, median_of, tags, timed
+from .ranking import best_by_size
+from .trust_tables import rounds
+
+_MOST_SERIES = 18
+_FLEET_SECONDS = 6 * 3600  # different machines measured within this time are a fleet, not a history
+
+
+class Axis(NamedTuple):
+    label: str
+    scale: str  # size, log, time, error or date
+
+
+class Mark(NamedTuple):
+    x: float
+    y: float
+    spread: tuple[float, float] | None = None
+    inaccurate: bool = False
+
+
+class Series(NamedTuple):
+    name: str
+    marks: list[Mark]
+    peer: bool = False
+
+
+@dataclass
+class Chart:
+    kind: str
+    title: str
+    subtitle: str
+    x: Axis
+    y: Axis
+    series: list[Series]
+    tags: dict[str, str]
+    ceiling: float | None = None
+
+    def __post_init__(self) -> None:
+        if len(self.series) > _MOST_SERIES:
+            self.subtitle += f"; the first {_MOST_SERIES} of {len(self.series)}"
+            del self.series[_MOST_SERIES:]
+
+
+_SIZE = Axis("elements", "size")
+_BANDWIDTH = Axis("GB/s", "log")
+_TIME = Axis("time for one call", "time")
+
+
+def _bandwidth(point: Point) -> Mark:
+    shortest, longest = point.spread()
+    gigabytes = point.rate * point.seconds / 1e9
+    spread = gigabytes / longest, gigabytes / shortest
+    return Mark(point.n, point.rate / 1e9, spread, point.status == "inaccurate")
+
+
+def _latency(point: Point) -> Mark:
+    return Mark(point.n, point.seconds, point.spread(), point.status == "inaccurate")
+
+
+def _by_strategy(points: Iterable[Point], mark: Callable[[Point], Mark]) -> list[Series]:
+    """Fastest first, so that the legend reads as a ranking."""
+    curves = group_by(points, lambda point: point.variant).values()
+    return [
+        Series(curve[0].variant, list(map(mark, curve)), curve[0].case.peer)
+        for curve in sorted(curves, key=lambda curve: -curve[-1].rate)
+    ]
+
+
+def _measured(data: Dataset) -> Iterator[tuple[Problem, Model, list[Point]]]:
+    for problem, models in data.problems.items():
+        for model, points in models.items():
+            if measured := [point for point in timed(points) if point.n]:
+                yield problem, model, measured
+
+
+def _against_size(
+    data: Dataset, kind: str, y: Axis, mark: Callable[[Point], Mark]
+) -> Iterator[Chart]:
+    # Where some problems are swept over sizes, the heat map serves those that are not.
+    swept = [entry for entry in _measured(data) if entry[2][0].n != entry[2][-1].n]
+    for problem, model, points in swept or _measured(data):
+        ceiling = model.ceiling / 1e9 if model.ceiling and y is _BANDWIDTH else None
+        series = _by_strategy(points, mark)
+        yield Chart(
+            kind, model.label, str(problem), _SIZE, y, series, tags(problem, model), ceiling
+        )
+
+
+def bandwidth(data: Dataset) -> Iterator[Chart]:
+    return _against_size(data, "bandwidth", _BANDWIDTH, _bandwidth)
+
+
+def latency(data: Dataset) -> Iterator[Chart]:
+    return _against_size(data, "latency", _TIME, _latency)
+
+
+def side_by_side(data: Dataset) -> Iterator[Chart]:
+    for problem, models in data.problems.items():
+        curves = {m: [p for n, p in best_by_size(ps).items() if n] for m, ps in models.items()}
+        curves = {model: curve for model, curve in curves.items() if curve}
+        if len(curves) > 1 and any(len(curve) > 1 for curve in curves.values()):
+            for y, mark, what in ((_BANDWIDTH, _bandwidth, "Bandwidth"), (_TIME, _latency, "Time")):
+                series = [Series(m.label, list(map(mark, curve))) for m, curve in curves.items()]
+                title = f"{what} of each device's best strategy"
+                yield Chart("devices", title, str(problem), _SIZE, y, series, tags(problem))
+
+
+def speed_against_error(data: Dataset) -> Iterator[Chart]:
+    def mark(point: Point) -> Mark:
+        return _bandwidth(point)._replace(x=abs(point.case.ulp_error or 0))
+
+    charts = []
+    for problem, model, points in _measured(data):
+        judged = [p for p in points if p.case.ulp_error is not None and rounds(p.case)]
+        by_size = group_by(judged, lambda point: point.n)
+        if by_size:
+            # Errors grow with the size, so take the largest that most strategies reached.
+            most = max(map(len, by_size.values()))
+            n = max(n for n, at_size in by_size.items() if len(at_size) >= 0.75 * most)
+            x, series = Axis("error, ULP", "error"), _by_strategy(by_size[n], mark)
+            subtitle = f"{problem}, {text.size(n)} elements"
+            chart = Chart(
+                "error", model.label, subtitle, x, _BANDWIDTH, series, tags(problem, model)
+            )
+            charts.append((problem[:2], chart))
+    # The kinds of data of one operator and type belong together.
+    for together in group_by(charts, lambda entry: entry[0]).values():
+        yield from (chart for _, chart in together)
+
+
+def _dated(name: str, samples: list[Sample]) -> list[Series]:
+    """The case over time, if it has a history."""
+    moments = group_by(
+        (s for s in samples if s.timing and s.run.date),
+        lambda s: s.run.date.timestamp() if s.run.date else 0,
+    )
+    units = [sample.unit for moment in moments.values() for sample in moment]
+    repeated = len(set(units)) < len(units)
+    if len(moments) < 2 or not (repeated or max(moments) - min(moments) > _FLEET_SECONDS):
+        return []
+    marks = [
+        Mark(
+            date,
+            median_of(s.timing.median for s in moment if s.timing) or 0,
+            inaccurate=moment[0].case.status == "inaccurate",
+        )
+        for date, moment in moments.items()
+    ]
+    return [Series(name, marks, samples[0].case.peer)]
+
+
+def history(data: Dataset) -> Iterator[Chart]:
+    x = Axis("date of the run, UTC", "date")
+    for problem, model, points in _measured(data):
+        for n, at_size in reversed(group_by(points, lambda point: point.n).items()):
+            if series := [s for point in at_size for s in _dated(point.variant, point.history)]:
+                subtitle = f"{problem}, {text.size(n)} elements"
+                yield Chart(
+                    "history", model.label, subtitle, x, _TIME, series, tags(problem, model)
+                )
+                break
+    for (model, family), samples in _plain_families(data).items():
+        cases = group_by(samples, lambda sample: sample.case.name).items()
+        if series := [s for name, seen in cases for s in _dated(name, seen)]:
+            yield Chart("history", family, model.label, x, _TIME, series, {})
+
+
+def _plain_families(data: Dataset) -> dict[tuple[Model, str], list[Sample]]:
+    plain = (sample for sample in data.samples if not sample.case.problem)
+    return group_by(plain, lambda sample: (sample.model, sample.case.strategy))
+
+
+def plain_benchmarks(data: Dataset) -> Iterator[Chart]:
+    """Time against the first numeric argument in the name, for each Google Benchmark file."""
+    for run in reversed(data.runs):
+        curves: dict[str, list[Mark]] = {}
+        for case in run.cases:
+            parts = case.name.split("/")
+            at = next((i for i, part in enumerate(parts) if i and part.isdecimal()), None)
+            if case.wall and not case.problem and at and 0 < float(parts[at]) < 1e19:
+                name = "/".join([*parts[:at], "N", *parts[at + 1 :]])
+                curves.setdefault(name, []).append(Mark(float(parts[at]), case.wall.median))
+        if series := [Series(name, sorted(marks)) for name, marks in curves.items() if marks[1:]]:
+            yield Chart("benchmarks", run.host, run.path, Axis("N", "size"), _TIME, series, {})
