@@ -1,6 +1,6 @@
 #include "backends/host/buffer.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 #include <sys/mman.h>
 
 #include <cstring>

@@ -95,8 +95,7 @@ class ExactSum final : public Partial {
     wide_.restart();
     split_.restart();
     reader.walk(
-        range, true, [&](const Tile& tile) { add(tile); },
-        [&](const Piece& piece) { add(piece); });
+        range, true, [&](const Tile& tile) { add(tile); }, [&](const Piece& piece) { add(piece); });
     flush();
   }
 

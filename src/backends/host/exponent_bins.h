@@ -92,8 +92,8 @@ class ProductBins {
 
 // The product of two narrower floats is exact in f64.
 template <Op op, class T>
-using BinsFor =
-    std::conditional_t<!multiplies(op), TermBins<Arithmetic<T>>,
-                       std::conditional_t<std::is_same_v<T, double>, ProductBins, TermBins<double>>>;
+using BinsFor = std::conditional_t<
+    !multiplies(op), TermBins<Arithmetic<T>>,
+    std::conditional_t<std::is_same_v<T, double>, ProductBins, TermBins<double>>>;
 
 }  // namespace rb::host

@@ -77,7 +77,8 @@ class Probe final : public ThreadedStrategy {
 
   // Only the shapes: whoever looks for the ceiling times every combination.
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& /*problem*/,
-                                                  const DeviceInfo& /*device*/) const override {
+                                                  const DeviceInfo& /*device*/,
+                                                  const Params& /*params*/) const override {
     return {streams_parameter()};
   }
 

@@ -1,6 +1,6 @@
 #include "backends/host/threaded_strategy.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "backends/host/host.h"
 #include "backends/host/host_reducer.h"
@@ -61,7 +61,8 @@ ThreadedStrategy::ThreadedStrategy(std::string name, std::string description, st
                 .usage = fmt::format("src/backends/host/{}", file)}) {}
 
 std::vector<Parameter> ThreadedStrategy::parameters(const Problem& /*problem*/,
-                                                    const DeviceInfo& device) const {
+                                                    const DeviceInfo& device,
+                                                    const Params& /*params*/) const {
   const std::uint64_t cpus = device.limits.compute_units;
   std::vector<std::string> candidates = {"auto"};
   for (std::uint64_t n = 1; n < cpus; n *= 2) candidates.push_back(std::to_string(n));
@@ -93,7 +94,7 @@ Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
 
   auto reducer = std::make_unique<ThreadedReducer>(problem, std::move(partials));
   reducer->params = params;
-  for (const Parameter& parameter : parameters(problem, device.info())) {
+  for (const Parameter& parameter : parameters(problem, device.info(), params)) {
     reducer->params.emplace(parameter.name, parameter.default_value);
   }
   reducer->params["THREADS"] = std::to_string(threads);

@@ -13,8 +13,8 @@ class ThreadedStrategy : public Strategy {
   ThreadedStrategy(std::string name, std::string description, std::string_view file,
                    Rules rules = {});
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem,
-                                                  const DeviceInfo& device) const override;
+  [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo& device,
+                                                  const Params& params) const override;
   [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
                                             const Params& params) const override;
   [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,

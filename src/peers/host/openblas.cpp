@@ -3,7 +3,7 @@
 #include "peers/host/openblas.h"
 
 #include <dlfcn.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>

@@ -57,7 +57,8 @@ T accumulate(const T* x, const T* y, std::size_t n) {
 }
 
 #ifdef TBB_VERSION_TEXT
-// libstdc++ defines std::reduce as this call with a transform that does nothing.
+// libstdc++ defines std::reduce as this call with a transform that does nothing. It keeps a cache
+// line of partial sums for our function object, and only one vector for std::plus.
 template <Op op, class T>
 T reduce(const T* x, const T* y, std::size_t n) {
   const auto& policy = std::execution::par_unseq;

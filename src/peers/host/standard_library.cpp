@@ -1,6 +1,6 @@
 #include "peers/host/standard_library.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include "backends/host/host_reducer.h"
 #include "backends/host/isa.h"
@@ -59,7 +59,8 @@ class StandardPeer final : public Strategy {
       : Strategy(std::move(info)), algorithm_(algorithm) {}
 
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& /*problem*/,
-                                                  const DeviceInfo& /*device*/) const override {
+                                                  const DeviceInfo& /*device*/,
+                                                  const Params& /*params*/) const override {
     return {isa_parameter()};
   }
 

@@ -1,5 +1,5 @@
 // Highway compiles this file, and the *-inl.h beside it, once for each instruction set.
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <bit>
 #include <cmath>

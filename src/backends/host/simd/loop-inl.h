@@ -43,10 +43,16 @@ HWY_INLINE auto reduce_tile(const Tile& tile, const Form& start) {
   const Tag<typename Form::Lane> d;
   Form forms[kStreams] = {start, start, start, start};
   const std::size_t count = tile[0].bytes / sizeof(T);
-  for (std::size_t i = 0; i < count; i += hn::Lanes(d)) {
+  constexpr std::size_t kLine = kLineBytes / sizeof(T);
+  for (std::size_t line = 0; line < count; line += kLine) {
 #pragma GCC unroll 4
     for (std::size_t s = 0; s < kStreams; ++s) {
-      forms[s].add(load(d, tile[s].xs<T>().data() + i), load(d, tile[s].ys<T>().data() + i));
+      // A whole line at once: streams a power of two apart evict each other's lines from L1.
+      const T* x = tile[s].xs<T>().data() + line;
+      const T* y = tile[s].ys<T>().data() + line;
+      for (std::size_t i = 0; i < kLine; i += hn::Lanes(d)) {
+        forms[s].add(load(d, x + i), load(d, y + i));
+      }
     }
   }
   return std::array{forms[0].result(), forms[1].result(), forms[2].result(), forms[3].result()};
