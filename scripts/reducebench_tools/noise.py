@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median
 from typing import NamedTuple
 
 from .model import Timing
@@ -20,14 +20,22 @@ def squares_about_mean(values: Sequence[float]) -> float:
     return sum((value - mean) ** 2 for value in values)
 
 
+def _trimmed(values: Sequence[float]) -> list[float]:
+    """Without the outer fifth at each end, so that one interrupted repetition does not count."""
+    cut = len(values) // 5
+    return sorted(values)[cut : len(values) - cut]
+
+
+def trimmed_mean(values: Sequence[float]) -> float:
+    return fmean(_trimmed(values))
+
+
 def noise_of_centre(values: Sequence[float]) -> Noise:
-    """Yuen's estimate for a 20% trimmed centre: one interrupted repetition does not count."""
-    ordered = sorted(values)
-    cut = len(ordered) // 5
-    kept = len(ordered) - 2 * cut
-    if kept < 2:
+    """Yuen's estimate for a trimmed mean, which serves for a median too."""
+    middle = _trimmed(values)
+    if (kept := len(middle)) < 2:
         return Noise()
-    winsorised = [min(max(value, ordered[cut]), ordered[-1 - cut]) for value in ordered]
+    winsorised = [min(max(value, middle[0]), middle[-1]) for value in values]
     return Noise(squares_about_mean(winsorised) / (kept * (kept - 1)), kept - 1)
 
 

@@ -1,5 +1,6 @@
 """The one reader of result files: reducebench's own, and any Google Benchmark file."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime, timezone
 from pathlib import Path
@@ -21,7 +22,7 @@ from .model import (
 from .text import printable
 
 SCHEMA_VERSION = 1
-_LAYOUT_DEFAULTS = {"column": "", "stride": "1", "offset": "0", "cache": "cold", "seed": "1"}
+_LAYOUT_DEFAULTS = {"column": "", "stride": 1, "offset": 0, "cache": "cold", "seed": 1}
 
 
 def read_runs(paths: Iterable[Path]) -> list[Run]:
@@ -69,6 +70,8 @@ def _run(top: Fields, path: str) -> Run:
         labels=context.child("labels").pairs(),
         warnings=context.texts("warnings"),
     )
+    if "date" in context and not run.date:
+        run.warnings.append(f"Its date, {context.text('date')}, is not ISO 8601 and was ignored.")
     benchmarks = gbench.gather(top.children("benchmarks"))
     if "cases" in top:
         devices = {entry.required("id"): _device(entry) for entry in top.children("devices")}
@@ -84,7 +87,10 @@ def _run(top: Fields, path: str) -> Run:
 
 def _date(text: str) -> datetime | None:
     try:
-        date = datetime.fromisoformat(text.replace("Z", "+00:00"))
+        if re.match(r"\d\d/\d\d/\d\d ", text):  # old Google Benchmark on Windows
+            date = datetime.strptime(text, "%m/%d/%y %H:%M:%S")
+        else:
+            date = datetime.fromisoformat(text.replace("Z", "+00:00"))
         return date.astimezone(timezone.utc) if date.tzinfo else date.replace(tzinfo=timezone.utc)
     except (ValueError, OverflowError):
         return None
@@ -122,7 +128,9 @@ def _case(
     layout = ", ".join(
         f"{key} {value}"
         for key, default in _LAYOUT_DEFAULTS.items()
-        if (value := entry.text(key)) not in ("", default)
+        if key in entry
+        and (value := entry.text(key) if isinstance(default, str) else entry.integer(key))
+        != default
     )
     chosen = sorted(entry.child("chosen_params").pairs().items())
     case = Case(

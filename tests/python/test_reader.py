@@ -129,6 +129,18 @@ def test_a_case_keeps_its_repetitions_and_a_wrong_one_has_no_time(read):
     assert cases[find(written, "tree")["name"]].wall is None
 
 
+def test_whole_numbers_written_with_a_point_change_nothing(read):
+    written = result()
+    written["cases"][0].update(stride=1.0, offset=2.0, seed=1.0, n=1024.0)
+    case = read(written).cases[0]
+    assert (str(case.problem), case.n) == ("f32 sum, uniform, offset 2", 1024)
+
+
+def test_a_date_is_read_or_said_to_be_ignored(read):
+    assert f"{read(plain(date='03/04/18 05:06:07')).date:%F}" == "2018-03-04"
+    assert "03/04/2018, is not ISO 8601" in read(plain(date="03/04/2018")).warnings[0]
+
+
 def test_runs_come_oldest_first_and_once(save):
     dates = {"b": "2026-01-01T10:00:00Z", "a": "2026-01-01T11:00:00+02:00"}
     folder = save([plain(date=date, host_name=host) for host, date in dates.items()])

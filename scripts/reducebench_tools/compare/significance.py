@@ -8,13 +8,21 @@ from scipy.special import stdtr, stdtrit
 
 from ..grouping import group_by
 from ..model import Case
-from ..noise import Noise, noise_of, noise_of_centre, robust_variance, squares_about_mean
+from ..noise import (
+    Noise,
+    noise_of,
+    noise_of_centre,
+    robust_variance,
+    squares_about_mean,
+    trimmed_mean,
+)
 from .drift import Reading
 from .pairing import Pair
 
 MIN_SAMPLES = 3
 _MIN_CASES_TO_POOL = 3
 _BORROWED_FREEDOM = 4
+_SHARE_FOR_STRATEGIES = 0.75
 _LEAST_VARIANCE = 1e-8
 _MOST_SCATTER = 0.1  # more is no noise, but a change that depends on the size
 
@@ -25,7 +33,7 @@ class Estimate:
 
     change: float
     variance: float
-    freedom: float
+    freedom: int
     doubt: float  # how far the allowance for drift may be off: a bias, which pooling cannot shrink
     significant: bool = False
 
@@ -80,47 +88,63 @@ def measure(pair: Pair[Reading]) -> Change:
     )
 
 
+def _lean(noise: Noise, other: Noise) -> Noise:
+    """`noise`, raised to the pooled estimate where `other` shows more."""
+    freedom = noise.freedom + other.freedom
+    pooled = (noise.variance * noise.freedom + other.variance * other.freedom) / freedom
+    return Noise(max(noise.variance, pooled), freedom)
+
+
 def _widen(changes: list[Change], strategies: list[list[Change]], most_scatter: float) -> None:
     """Corrects one device's variances by what its cases show together."""
     typical = median(change.own.variance for change in changes)
     borrowed = min(_BORROWED_FREEDOM, len(changes) - 1)
     # Runs differ by more than repetitions do. That shows as scatter among a strategy's cases,
     # which a real change to the strategy, moving them together, does not add to.
-    deviations = []
-    for cases in strategies:
-        centre = median(change.own.change for change in cases)
-        stretch = math.sqrt(len(cases) / (len(cases) - 1))
-        deviations += [(change.own.change - centre) * stretch for change in cases]
+    deviations = [
+        (one.own.change - other.own.change) / math.sqrt(2)
+        for cases in strategies
+        for step in (1, 2)
+        for one, other in zip(cases, cases[step:], strict=False)
+    ]
     excess = min(max(0.0, robust_variance(deviations) - typical), most_scatter**2)
     for change in changes:
         own = change.own
         # A handful of repetitions can agree by luck, so lean on the device's typical noise.
-        leaning = (own.variance * own.freedom + typical * borrowed) / (own.freedom + borrowed)
-        own.variance = max(own.variance, leaning) + excess
-        own.freedom += borrowed
+        variance, own.freedom = _lean(Noise(own.variance, own.freedom), Noise(typical, borrowed))
+        own.variance = variance + excess
 
 
 def _pool(cases: list[Change]) -> Estimate:
     changes = [change.own.change for change in cases]
-    alone = median(change.own.variance for change in cases) / len(cases)
-    variance = max(alone, noise_of_centre(changes).variance)
-    freedom = len(cases) - 1 + min(change.own.freedom for change in cases)
-    return Estimate(median(changes), variance, freedom, median(c.own.doubt for c in cases))
+    expected = Noise(
+        median(change.own.variance for change in cases) / len(cases),
+        min(change.own.freedom for change in cases),
+    )
+    doubt = median(change.own.doubt for change in cases)
+    return Estimate(trimmed_mean(changes), *_lean(expected, noise_of_centre(changes)), doubt)
+
+
+def _holm(estimates: list[Estimate], alpha: float) -> None:
+    for rank, estimate in enumerate(sorted(estimates, key=Estimate.p_value)):
+        if estimate.p_value() > alpha / (len(estimates) - rank):
+            break
+        estimate.significant = True
 
 
 def mark_significant(changes: list[Change], alpha: float, of_one_device: bool) -> None:
     """Tests each case, and each strategy's cases together, under Holm's correction."""
     testable = [change for change in changes if change.testable]
-    estimates = [change.own for change in testable]
+    pooled = []
     for on_device in group_by(testable, lambda change: change.device).values():
         by_strategy = group_by(on_device, lambda change: change.case.strategy).values()
         strategies = [cases for cases in by_strategy if len(cases) >= _MIN_CASES_TO_POOL]
         _widen(on_device, strategies, _MOST_SCATTER if of_one_device else 0.0)
         for cases in strategies:
-            estimates.append(_pool(cases))
+            pooled.append(_pool(cases))
             for change in cases:
-                change.of_strategy = estimates[-1]
-    for rank, estimate in enumerate(sorted(estimates, key=Estimate.p_value)):
-        if estimate.p_value() > alpha / (len(estimates) - rank):
-            break
-        estimate.significant = True
+                change.of_strategy = pooled[-1]
+    # The few tests of strategies get most of the risk, so that many cases do not drown them.
+    for_strategies = alpha * _SHARE_FOR_STRATEGIES if pooled else 0.0
+    _holm(pooled, for_strategies)
+    _holm([change.own for change in testable], alpha - for_strategies)

@@ -48,7 +48,6 @@ _WIDTH, _PLOT_HEIGHT, _LEFT, _RIGHT, _BELOW, _LEGEND_ROW, _TITLE = (
     0.46,
 )
 _LEGEND_CHARACTERS = 66
-_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 Ticks = dict[float, str]
 
@@ -81,8 +80,8 @@ def _ticks(axis: Axis, values: list[float]) -> Ticks:
     low, high = min(values), max(values)
     if axis.scale == "size":
         first, last = math.floor(math.log2(low)), math.ceil(math.log2(high))
-        step = 2 * math.ceil((last - first) / 20) or 1
-        return {2**e: "2" + str(e).translate(_RAISED) for e in range(first, last + 1, step)}
+        step = 2 * math.ceil((last - first) / 14) or 1
+        return {2**e: text.size(2**e) for e in range(first, last + 1, step)}
     if axis.scale == "date":
         form = "%Y-%m-%d" if high - low > 3 * 86400 else "%b %d %H:%M"
         dates = (low + (high - low) * share for share in (0.08, 0.5, 0.92))

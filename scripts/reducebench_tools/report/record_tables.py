@@ -11,8 +11,8 @@ from .dataset import Dataset, Sample, tags
 
 
 def measurements(data: Dataset, most: int) -> Table:
-    columns = ["Problem", "Device", "Strategy", "Elements", "Time", "GB/s", "Error, ULP"]
-    table = Table([*columns, "Of ceiling", "Status"])
+    columns = ["Strategy", "Elements", "Time", "GB/s", "Error, ULP", "Of ceiling", "Status"]
+    table = Table([*columns, "Problem", "Device"])
     points = [
         point
         for models in data.problems.values()
@@ -23,8 +23,6 @@ def measurements(data: Dataset, most: int) -> Table:
     table.omitted = len(points[most:])
     for point in points[:most]:
         row = [
-            Cell(str(point.problem)),
-            Cell(point.model.label),
             Cell(point.variant),
             cells.sizes([point.n]),
             cells.number(point.seconds if point.timings else None, text.duration),
@@ -32,23 +30,25 @@ def measurements(data: Dataset, most: int) -> Table:
             cells.number(point.case.ulp_error, text.ulps),
             cells.number(point.ceiling_fraction, text.percent),
             cells.status(point.status),
+            Cell(str(point.problem)),
+            Cell(point.model.label),
         ]
         table.add(row, tags(point.problem, point.model))
     return table
 
 
 def plain_benchmarks(data: Dataset) -> Table:
-    table = Table(["Benchmark", "Machine", "Date", "Time", "Repetitions", "GB/s", "Status"])
+    table = Table(["Benchmark", "Time", "Repetitions", "GB/s", "Status", "Machine", "Date"])
     for run, _, _, case, timing in (s for s in data.samples if not s.case.problem):
         speed = case.bytes / timing.median / 1e9 if timing and case.bytes else None
         row = [
             Cell(case.name),
-            Cell(run.host),
-            cells.date(run),
             cells.number(timing.median if timing else None, text.duration),
             cells.number(timing.repetitions if timing else None, str),
             cells.number(speed, text.figure),
             cells.status(case.status),
+            Cell(run.host),
+            cells.date(run),
         ]
         table.add(row)
     return table
