@@ -36,7 +36,8 @@ std::vector<fs::path> control_groups(const fs::path& root, const std::string& co
     const bool version_1 = std::ranges::count(controllers, controller) > 0;
     if (!version_1 && !fields[1].empty()) continue;
     folders.push_back(root / "sys/fs/cgroup" / (version_1 ? controller : ""));
-    for (const auto& part : fs::path(fields[2]).relative_path()) {
+    const fs::path group = line.substr(fields[0].size() + fields[1].size() + 2);  // may hold colons
+    for (const auto& part : group.relative_path()) {
       folders.push_back(folders.back() / part);
     }
   }

@@ -9,6 +9,7 @@
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -30,6 +31,8 @@ std::string no_temporary_file() {
 }  // namespace
 
 std::shared_ptr<File> File::open(const std::string& path) {
+  static std::map<std::string, std::shared_ptr<File>> pipes;
+  if (pipes.contains(path)) return pipes[path];
   auto file = std::make_shared<File>(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
   struct stat status {};
   if (file->descriptor_ < 0 || fstat(file->descriptor_, &status) != 0) {
@@ -49,7 +52,7 @@ std::shared_ptr<File> File::open(const std::string& path) {
     if (count < 0) file->refuse(because("cannot be read", "save the data to a file"));
     copy->append(std::span(buffer).first(count));
   }
-  return copy;
+  return pipes[path] = copy;
 }
 
 std::shared_ptr<File> File::temporary(const std::string& path) {

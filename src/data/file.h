@@ -12,7 +12,7 @@ namespace rb {
 // An open file that is read by position and never mapped. Failures are thrown as UsageError.
 class File {
  public:
-  // A pipe is first copied to a temporary file, since an input is read more than once.
+  // A pipe can be read only once, so it is copied to a temporary file that lasts with the process.
   static std::shared_ptr<File> open(const std::string& path);
   // An empty file with no name, gone when it is closed. Errors speak of it as `path`.
   static std::shared_ptr<File> temporary(const std::string& path);
@@ -23,6 +23,7 @@ class File {
   ~File();
 
   [[nodiscard]] const std::string& path() const { return path_; }
+  [[nodiscard]] int descriptor() const { return descriptor_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
   void read(std::uint64_t at, std::span<std::byte> out) const;
   // Up to `count` bytes: fewer at the end of the file.

@@ -1,6 +1,9 @@
 #include "data/input_file.h"
 
+#include <unistd.h>
+
 #include <array>
+#include <filesystem>
 #include <string_view>
 #include <utility>
 
@@ -54,6 +57,12 @@ SourcePtr open_input(const InputFile& input) {
   if (!input.type)
     file->refuse("a raw file does not say what it holds; add --type, as in --type f32");
   return raw_source(file, *input.type);
+}
+
+std::string path_for_worker(const std::string& path) {
+  const FilePtr file = File::open(path);
+  if (!std::filesystem::is_fifo(path)) return path;
+  return "/proc/" + std::to_string(getpid()) + "/fd/" + std::to_string(file->descriptor());
 }
 
 }  // namespace rb

@@ -18,6 +18,9 @@ struct InputFile {
 // thrown here as a UsageError, before a device does any work.
 SourcePtr open_input(const InputFile& file);
 
+// The path under which a worker finds the same bytes. For a pipe, that is this process's copy.
+std::string path_for_worker(const std::string& path);
+
 // Elements offset, offset + stride, ... of `whole`: as many as fit.
 SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset);
 

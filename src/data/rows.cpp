@@ -154,6 +154,7 @@ void RowReader::split(Row& row) {
         stripped(cell.empty() ? rest.substr(0, end) : cell.append(rest, 0, end)));
     rest.remove_prefix(std::min(end + 1, rest.size()));
   }
+  row.ends_in_delimiter = line_.ends_with(delimiter_);
   row.is_unfinished |= !rest.empty();
   while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
 }

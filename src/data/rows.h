@@ -24,7 +24,8 @@ struct Row {
   std::uint64_t line = 0;
   std::vector<std::string> cells;  // unquoted and trimmed, with no empty one at the end
   bool is_comment = false;         // it began with '#', which the first cell leaves out
-  bool is_unfinished = false;      // a quotation mark was never closed
+  bool ends_in_delimiter = false;
+  bool is_unfinished = false;  // a quotation mark was never closed
 
   [[nodiscard]] std::string_view cell(std::size_t column) const {
     return column < cells.size() ? cells[column] : std::string_view();

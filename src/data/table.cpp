@@ -32,6 +32,14 @@ bool is_meant_as_value(std::string_view cell) {
   return !is_date && std::ranges::count_if(cell, is_letter) <= 2;
 }
 
+// "about 1.5", or a number in full-width digits, which are U+FF10 to U+FF19.
+bool mentions_number(std::string_view cell) {
+  const auto at = cell.find("\xef\xbc");
+  const bool full_width =
+      at != std::string_view::npos && at + 2 < cell.size() && (cell[at + 2] & 0xf0) == 0x90;
+  return full_width || std::ranges::any_of(split(cell, ' '), is_number);
+}
+
 bool has_value(const Row& row) { return std::ranges::any_of(row.cells, is_meant_as_value); }
 
 // The first rows of a file, as one delimiter divides them.
@@ -46,16 +54,15 @@ struct Sample {
       }
       rows.push_back(row);
       if (std::ranges::any_of(row.cells, is_number)) {
-        if (delimiter == kUndivided || row.cells.size() > 1) ++fitting;
+        const bool trails = row.ends_in_delimiter && delimiter != kBlanks;
+        if (delimiter == kUndivided || row.cells.size() > 1 || trails) ++fitting;
         if (++rows_of_width[row.cells.size()] >= rows_of_width[width]) width = row.cells.size();
       }
       if (reader.bytes_read() > 4 * kLongestLine) break;
     }
-    // Narrower rows with numbers are titles ("Samples: 100") only if a header follows them.
-    const auto is_full = [&](const Row& row) {
-      return row.cells.size() >= width && has_value(row);
-    };
-    start = std::ranges::find_if(rows, is_full) - rows.begin();
+    // Narrower rows with numbers are titles ("Samples: 100") only above the first full row.
+    const auto is_full = [&](const Row& row) { return row.cells.size() >= width; };
+    start = std::find_if(std::ranges::find_if(rows, is_full), rows.end(), has_value) - rows.begin();
     while (start > 0 && has_value(rows[start - 1])) --start;
   }
 
@@ -68,9 +75,14 @@ struct Sample {
     return names == width || (names > 1 && delimiter != kBlanks) ? &rows[start - 1] : nullptr;
   }
 
-  [[nodiscard]] std::size_t numbers_in(std::size_t column) const {
-    return std::ranges::count_if(data(),
-                                 [&](const Row& row) { return is_number(row.cell(column)); });
+  [[nodiscard]] std::size_t values_in(std::size_t column) const {
+    return std::ranges::count_if(
+        data(), [&](const Row& row) { return is_meant_as_value(row.cell(column)); });
+  }
+
+  [[nodiscard]] bool is_all_numbers() const {
+    return std::ranges::all_of(
+        data(), [](const Row& row) { return std::ranges::all_of(row.cells, is_number); });
   }
 
   char delimiter;
@@ -102,10 +114,13 @@ Sample best_sample(const File& file, const std::string& column) {
   if (first.size() == 5 && first.starts_with("sep=")) return {file, first.back()};  // Excel's hint
   for (const char delimiter : {'\t', ';', '|', ',', kBlanks}) {
     Sample sample(file, delimiter);
-    const bool rivals_whole_lines =
-        best.delimiter == kUndivided && sample.fitting == best.fitting && best.fitting > 0;
+    const auto wins_tie = [&] {
+      if (best.delimiter != kUndivided) return sample.is_all_numbers() && !best.is_all_numbers();
+      return delimiter == '\t' || (sample.width == 1 && delimiter != kBlanks) ||
+             is_two_columns(file, sample, column);
+    };
     if (sample.fitting > best.fitting ||
-        (rivals_whole_lines && (delimiter == '\t' || is_two_columns(file, sample, column)))) {
+        (sample.fitting == best.fitting && best.fitting > 0 && wins_tie())) {
       best = std::move(sample);
     }
   }
@@ -148,8 +163,7 @@ std::optional<std::size_t> find_name(const File& file, Sample& sample, const std
     if (i > sample.start && has_value(row)) continue;
     const auto column = find_in(row);
     if (!column || (row.cells.size() == 1 && sample.width > 1)) continue;
-    if (i == sample.start && !is_number(row.cell(*column)) && sample.numbers_in(*column) == 0)
-      break;
+    if (i == sample.start && !is_number(row.cell(*column)) && sample.values_in(*column) == 0) break;
     if (i > sample.start && sample.width == 1) break;
     sample.start = std::max(sample.start, i + 1);
     return column;
@@ -160,7 +174,7 @@ std::optional<std::size_t> find_name(const File& file, Sample& sample, const std
 std::vector<std::size_t> numeric_columns(const Sample& sample) {
   std::vector<std::size_t> columns;
   for (std::size_t column = 0; column < sample.width; ++column) {
-    if (sample.numbers_in(column) > 0) columns.push_back(column);
+    if (sample.values_in(column) > 0) columns.push_back(column);
   }
   return columns;
 }
@@ -170,7 +184,7 @@ void refuse_numeric_header(const File& file, const Sample& sample, std::size_t c
   const Row& row = sample.data().front();
   if (sample.header() != nullptr || !is_number(row.cell(chosen))) return;
   for (std::size_t column = 0; column < sample.width; ++column) {
-    const bool heads_numbers = sample.numbers_in(column) + 1 == sample.data().size();
+    const bool heads_numbers = sample.values_in(column) + 1 == sample.data().size();
     if (sample.data().size() == 1 || !heads_numbers || is_meant_as_value(row.cell(column)))
       continue;
     refuse_line(file, row.line,
@@ -214,15 +228,15 @@ Table find_table(const File& file, const std::string& column) {
   };
   refuse_if_empty();
   Table table{.delimiter = sample.delimiter};
-  const bool all_numbers = std::ranges::all_of(sample.data().front().cells, is_number);
-  table.is_one_row = column.empty() && sample.data().size() == 1 && all_numbers &&
+  table.is_one_row = column.empty() && sample.data().size() == 1 && sample.is_all_numbers() &&
                      sample.width > 1 && sample.header() == nullptr;
   if (!table.is_one_row) table.column = choose_column(file, sample, column);
   refuse_if_empty();
 
-  // A row with nothing in the column, between the header and the first number, is data too.
-  while (sample.start > 1 && sample.rows[sample.start - 1].cell(table.column).empty() &&
-         sample.rows[sample.start - 2].cells.size() >= sample.width) {
+  // Rows between the header and the first number may be units, but not gaps or botched values.
+  while (sample.start > 1 && sample.rows[sample.start - 2].cells.size() >= sample.width) {
+    const auto cell = sample.rows[sample.start - 1].cell(table.column);
+    if (!cell.empty() && (!mentions_number(cell) || lower(cell) == lower(column))) break;
     --sample.start;
   }
   table.first_line = sample.data().front().line;

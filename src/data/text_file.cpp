@@ -73,7 +73,7 @@ void check_shape(const File& file, const Table& table, const Row& row) {
   }
   if (row.cells.size() > table.most_cells || row.cells.size() < table.fewest_cells) {
     refuse_line(file, row.line,
-                fmt::format("the table has {} columns but this row has {}; put quotation marks "
+                fmt::format("the table is {} wide but this row is {}; put quotation marks "
                             "around a cell that holds the delimiter",
                             table.most_cells, row.cells.size()));
   }

@@ -28,8 +28,10 @@ struct Ranking {
     if constexpr (is_integer(type)) {
       return load<Rank>(array, index) ^ flip ^ (is_unsigned(type) ? kLowest : 0);
     } else if constexpr (is_complex(type)) {
-      const auto element = load<Stored<type>>(array, index);
-      return of_float(std::bit_cast<Rank>(std::fabs(element.re) + std::fabs(element.im)));
+      const auto part = [&](std::size_t i) {
+        return std::fabs(load<Stored<scalar_of(type)>>(array, i));
+      };
+      return of_float(std::bit_cast<Rank>(part(2 * index) + part(2 * index + 1)));
     } else {
       return of_float(load<Rank>(array, index));
     }
@@ -37,9 +39,13 @@ struct Ranking {
 
   [[nodiscard]] Rank of_float(Rank bits) const {
     const auto magnitude = static_cast<Rank>(bits & kHighest);
-    const Rank negative = bits < 0 ? heed_sign : 0;
+    // Masks and not conditions, which would keep the loop from being vectorised.
+    constexpr int kTopBit = 8 * sizeof(Rank) - 1;
+    const auto negative = static_cast<Rank>(bits >> kTopBit & heed_sign);
+    const auto nan =
+        static_cast<Rank>(static_cast<Rank>(format_of(type).infinity() - magnitude) >> kTopBit);
     const auto rank = static_cast<Rank>(((magnitude ^ negative) - (negative & join_zeros)) ^ flip);
-    return magnitude > static_cast<Rank>(format_of(type).infinity()) ? kHighest : rank;
+    return static_cast<Rank>((rank & ~nan) | (kHighest & nan));
   }
 
   // Masks of all ones or none.

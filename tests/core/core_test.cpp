@@ -1,0 +1,122 @@
+#include <gtest/gtest.h>
+
+#include <cmath>
+
+#include "core/half.h"
+#include "core/problem.h"
+#include "core/source.h"
+#include "core/text.h"
+#include "core/value.h"
+
+namespace rb {
+namespace {
+
+template <class Half>
+void expect_nearest_even(Half (*narrow)(double), std::uint16_t infinity, double beyond) {
+  for (std::uint16_t bits = 0; bits < infinity; ++bits) {
+    const auto next = static_cast<std::uint16_t>(bits + 1);
+    const double low = to_float(Half{bits});
+    const double middle = (low + (next == infinity ? beyond : to_float(Half{next}))) / 2;
+    ASSERT_EQ(narrow(low).bits, bits);
+    ASSERT_EQ(narrow(-low).bits, bits | 0x8000);
+    ASSERT_EQ(narrow(std::nextafter(middle, 0)).bits, bits);
+    ASSERT_EQ(narrow(middle).bits, bits % 2 == 0 ? bits : next);
+    ASSERT_EQ(narrow(std::nextafter(middle, HUGE_VAL)).bits, next);
+  }
+  EXPECT_EQ(narrow(1e300).bits, infinity);
+  EXPECT_EQ(narrow(5e-324).bits, 0);
+  EXPECT_EQ(to_float(narrow(-HUGE_VAL)), -HUGE_VALF);
+  EXPECT_TRUE(std::isnan(to_float(narrow(NAN))));
+}
+
+TEST(Half, EveryNumberAndEveryTieRoundsToNearestEven) {
+  expect_nearest_even(to_f16, 0x7c00, 0x1p16);
+  expect_nearest_even(to_bf16, 0x7f80, 0x1p128);
+}
+
+TEST(Half, WidensToKnownValues) {
+  EXPECT_EQ(to_float(F16{0x0001}), 0x1p-24F);
+  EXPECT_EQ(to_float(F16{0x0400}), 0x1p-14F);
+  EXPECT_EQ(to_float(F16{0xbe00}), -1.5F);
+  EXPECT_EQ(to_float(F16{0x7bff}), 65504.0F);
+  EXPECT_EQ(to_float(BF16{0xbfc0}), -1.5F);
+}
+
+TEST(Value, TextIsTheShortestThatReadsBack) {
+  EXPECT_EQ(Value::of(Type::f32, 0.1F).text(), "0.1");
+  EXPECT_EQ(Value::of(Type::f64, double{0.1F}).text(), "0.10000000149011612");
+  EXPECT_EQ(Value::of(Type::f32, -0.0F).text(), "-0");
+  EXPECT_EQ(Value::of(Type::f32, -HUGE_VALF).text(), "-inf");
+  EXPECT_EQ(Value::of(Type::f32, -NAN).text(), "nan");
+  EXPECT_EQ(Value::of(Type::i32, -1).text(), "-1");
+  EXPECT_EQ(Value::of(Type::u32, -1).text(), "4294967295");
+  EXPECT_EQ(Value::of(Type::i64, INT64_MIN).text(), "-9223372036854775808");
+  EXPECT_EQ(Value::of(Type::u64, UINT64_MAX).text(), "18446744073709551615");
+}
+
+TEST(Value, AllNansAreOneNumberButZerosAreTwo) {
+  EXPECT_TRUE(same_number(Value::of(Type::f32, NAN), Value::of(Type::f32, kPoisonWord)));
+  EXPECT_FALSE(same_number(Value::of(Type::f32, 0.0F), Value::of(Type::f32, -0.0F)));
+}
+
+TEST(Value, PoisonFillsTheWholeResult) {
+  EXPECT_TRUE(is_poison(Value::of(Type::i32, kPoisonWord)));
+  EXPECT_TRUE(is_poison(Value::of(Type::f64, kPoisonBits)));
+  EXPECT_FALSE(is_poison(Value::of(Type::i64, std::uint64_t{kPoisonWord})));
+  EXPECT_TRUE(std::isnan(Value::of(Type::f64, kPoisonBits).to_double()));
+}
+
+TEST(Problem, CountsBytesAndExtent) {
+  const Problem problem{Op::dot, Type::f64, 10, 3, 2};
+  EXPECT_EQ(problem.bytes(), 160U);
+  EXPECT_EQ(problem.extent(), 30U);
+  EXPECT_EQ((Problem{Op::sum, Type::f32, 0, 3, 2}.extent()), 2U);
+}
+
+TEST(Source, ReadsFromTheMiddle) {
+  std::vector<int> out(2);
+  source_from<int>(Type::i32, {1, 2, 3, 4})->read(1, std::as_writable_bytes(std::span(out)));
+  EXPECT_EQ(out, (std::vector{2, 3}));
+}
+
+TEST(Text, ChangesOnlyAsciiLetters) {
+  EXPECT_EQ(lower("AZ@[É"), "az@[É");
+  EXPECT_EQ(upper("az`{é"), "AZ`{é");
+}
+
+TEST(Text, TrimsAndSplits) {
+  EXPECT_EQ(trim(" \t a b\r\n"), "a b");
+  EXPECT_EQ(trim(" "), "");
+  EXPECT_EQ(split("a,,b,", ','), (std::vector<std::string>{"a", "", "b", ""}));
+  EXPECT_EQ(split("", ','), std::vector<std::string>{""});
+}
+
+TEST(Text, ParsesOnlyWholeNumbers) {
+  EXPECT_EQ(parse_number<int>("-12"), -12);
+  EXPECT_EQ(parse_number<double>("1e3"), 1000);
+  for (const char* bad : {"", " 1", "1x", "-1", "4294967296"}) {
+    EXPECT_FALSE(parse_number<unsigned>(bad)) << bad;
+  }
+}
+
+TEST(Text, KeepsUsersTextHarmless) {
+  EXPECT_EQ(printable("a\n\x1b[2Jé"), "a\\x0a\\x1b[2Jé");
+  EXPECT_EQ(shell_quoted("opencl:0"), "opencl:0");
+  EXPECT_EQ(shell_quoted(""), "''");
+  EXPECT_EQ(shell_quoted("it's $x"), "'it'\\''s $x'");
+}
+
+TEST(Text, FormatsAmountsAtTheirBoundaries) {
+  EXPECT_EQ(format_count(512), "512");
+  EXPECT_EQ(format_count(1 << 20), "2^20");
+  EXPECT_EQ(format_count(1025), "1025");
+  EXPECT_EQ(format_bytes(1023), "1023 B");
+  EXPECT_EQ(format_bytes(3ULL << 29), "1.5 GiB");
+  EXPECT_EQ(format_bytes(UINT64_MAX), "16 EiB");
+  EXPECT_EQ(format_seconds(12.34e-6), "12.3 us");
+  EXPECT_EQ(format_seconds(999.7e-6), "1.00 ms");
+  EXPECT_EQ(format_seconds(120), "120 s");
+}
+
+}  // namespace
+}  // namespace rb
