@@ -22,6 +22,8 @@ function(rb_standard_calls name)
   target_link_libraries(rb_${name}_calls PRIVATE rb_core rb_parallel_algorithms)
   target_compile_definitions(rb_${name}_calls PRIVATE STANDARD_CALL=${name}_call)
   target_compile_options(rb_${name}_calls PRIVATE -fopenmp-simd ${ARGN})
+  # Clang warns of each loop in the standard library that a sanitizer keeps scalar.
+  target_compile_options(rb_${name}_calls PRIVATE $<$<CXX_COMPILER_ID:Clang>:-Wno-pass-failed>)
   target_sources(rb_host_peers PRIVATE $<TARGET_OBJECTS:rb_${name}_calls>)
 endfunction()
 set_source_files_properties(standard_calls.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=fast)
