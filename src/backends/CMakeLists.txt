@@ -1,5 +1,3 @@
-foreach(folder IN ITEMS host opencl cuda)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
-endforeach()
+add_subdirectory(host)
+add_subdirectory(opencl)
+add_subdirectory(cuda)

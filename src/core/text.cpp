@@ -56,6 +56,15 @@ std::string printable(std::string_view text) {
   return result;
 }
 
+std::string sanitised(std::string_view text) {
+  constexpr std::string_view kKept = "abcdefghijklmnopqrstuvwxyz0123456789_-.";
+  std::string result(text);
+  for (char& c : result) {
+    if (kKept.find(lower({&c, 1})) == std::string_view::npos) c = '_';
+  }
+  return result;
+}
+
 std::string shell_quoted(std::string_view text) {
   constexpr std::string_view kSafe = "abcdefghijklmnopqrstuvwxyz0123456789_-+=.,:/@%^";
   if (!text.empty() && lower(text).find_first_not_of(kSafe) == std::string::npos) {

@@ -28,6 +28,8 @@ std::optional<Number> parse_number(std::string_view text) {
 
 // Control characters made visible, so that a user's text cannot steer a terminal or break a line.
 std::string printable(std::string_view text);
+// Letters, digits, dots, dashes and underscores, with an underscore for anything else.
+std::string sanitised(std::string_view text);
 // One word of a POSIX shell command.
 std::string shell_quoted(std::string_view text);
 

@@ -168,7 +168,8 @@ Prepared KernelStrategy::prepare(const Problem& problem, Device& device,
       }
       launches.push_back({std::move(kernel), pass.groups.value, pass.group_size.value});
     }
-    if (fits) return std::make_unique<PlanReducer>(launch_plan, problem, target, std::move(launches));
+    if (fits)
+      return std::make_unique<PlanReducer>(launch_plan, problem, target, std::move(launches));
   }
 }
 

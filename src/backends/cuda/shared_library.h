@@ -21,7 +21,7 @@ class SharedLibrary {
 
 // A member that points to `function` in the SharedLibrary member `library`. NVIDIA's headers rename
 // many functions to their current versions with macros, and this follows them.
-#define RB_IMPORT(function)                            \
+#define RB_IMPORT(function)                     \
   decltype(&::function) function = /* NOLINT */ \
       reinterpret_cast<decltype(&::function)>(library.symbol(RB_STRING(function)))
 

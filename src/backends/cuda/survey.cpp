@@ -41,8 +41,8 @@ DeviceInfo describe(int index) {
       .name = name.data(),
       .physical_id = format_uuid(std::bit_cast<std::array<std::uint8_t, 16>>(uuid)),
       .vendor = "NVIDIA Corporation",
-      .driver = fmt::format("CUDA {}.{}, NVRTC {}", version / 1000, version % 1000 / 10,
-                            nvrtc_version()),
+      .driver =
+          fmt::format("CUDA {}.{}, NVRTC {}", version / 1000, version % 1000 / 10, nvrtc_version()),
       .limits = {.compute_units = attribute(CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
                  .max_group_size = attribute(CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
                  .memory_bytes = memory,

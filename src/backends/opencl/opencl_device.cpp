@@ -88,7 +88,8 @@ Program& OpenclDevice::compile(const std::string& source) {
 }
 
 std::unique_ptr<Outbox> OpenclDevice::make_outbox(std::uint64_t bytes, bool /*written_once*/) {
-  return make_opencl_outbox(queue_, allocate(bytes), !info_.is_cpu() && !environment("RB_PAGEABLE"));
+  return make_opencl_outbox(queue_, allocate(bytes),
+                            !info_.is_cpu() && !environment("RB_PAGEABLE"));
 }
 
 void OpenclDevice::fill(Buffer& buffer, std::uint32_t word) {

@@ -27,10 +27,13 @@ std::optional<T> query(const cl::Device& device, cl_device_info what) {
 }
 
 // Some drivers pad their strings with blanks or zeros.
-std::string tidy(const std::string& text) { return std::string(trim(text.substr(0, text.find('\0')))); }
+std::string tidy(const std::string& text) {
+  return std::string(trim(text.substr(0, text.find('\0'))));
+}
 
 bool offers(const cl::Device& device, const std::string& extension) {
-  return std::ranges::count(split(tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()), ' '), extension) > 0;
+  return std::ranges::count(split(tidy(device.getInfo<CL_DEVICE_EXTENSIONS>()), ' '), extension) >
+         0;
 }
 
 std::string physical_id(const cl::Device& device, const DeviceInfo& info) {
@@ -55,9 +58,8 @@ std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& in
   const int version = opencl_major_version(device);
   const cl_bitfield fences =
       version >= 3 ? query<cl_bitfield>(device, kAtomicFenceCapabilities).value_or(0) : 0;
-  const bool has_c11_fence =
-      (fences & kSequentialAtDeviceScope) == kSequentialAtDeviceScope ||
-      device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2");
+  const bool has_c11_fence = (fences & kSequentialAtDeviceScope) == kSequentialAtDeviceScope ||
+                             device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2");
 
   std::set<std::string> features;
   const auto add = [&](const char* feature, bool present) {
@@ -71,6 +73,7 @@ std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& in
   add("ptx", nvidia >= 6);
   add("float_atomics", nvidia >= 6);
   add("warp_reduce", nvidia >= 8);
+  add("unified_memory", query<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE);
   // llvmpipe is a CPU that runs items side by side in vector lanes, as a GPU does.
   add("serial_items", info.is_cpu() && !info.name.starts_with("llvmpipe"));
   return features;

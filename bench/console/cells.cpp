@@ -1,0 +1,52 @@
+#include "console/cells.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace rb {
+
+std::vector<Records> runs_of(Records records,
+                             const std::function<bool(const Workload&, const Workload&)>& alike) {
+  std::vector<Records> runs;
+  while (!records.empty()) {
+    const auto other = std::ranges::find_if(records, [&](const Record& record) {
+      return !alike(record.workload, records[0].workload);
+    });
+    runs.emplace_back(records.begin(), other);
+    records = {other, records.end()};
+  }
+  return runs;
+}
+
+std::string strategy_label(const Record& record) {
+  std::string label = record.spec.strategy;
+  for (const auto& [name, value] : record.spec.chosen) label += fmt::format(" {}={}", name, value);
+  return label;
+}
+
+std::string input_label(const Workload& workload) {
+  std::string label = fmt::format("{} of {}, {}", info(workload.op).name, info(workload.type).name,
+                                  workload.data.label());
+  if (workload.stride != 1) label += fmt::format(", stride {}", workload.stride);
+  if (workload.offset != 0) label += fmt::format(", offset {}", workload.offset);
+  return label;
+}
+
+std::string format_ulps(std::optional<double> ulps) {
+  if (!ulps) return "";
+  if (*ulps == 0) return "0";
+  return *ulps < 9.95  ? fmt::format("{:.1f}", *ulps)
+         : *ulps < 1e5 ? fmt::format("{:.0f}", *ulps)
+                       : fmt::format("{:.0e}", *ulps);
+}
+
+Cell status_cell(const Outcome& outcome) {
+  const Style style = outcome.status == Status::ok           ? Style::plain
+                      : outcome.status == Status::inaccurate ? Style::warning
+                      : outcome.status == Status::skipped    ? Style::faint
+                                                             : Style::bad;
+  return {std::string(name_of(outcome.status)), style};
+}
+
+}  // namespace rb

@@ -1,0 +1,261 @@
+#include "options.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "commands.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "suite/version.h"
+
+namespace rb {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  reducebench                                  verify and time the default suite on every device
+  reducebench --device gpu --op iamax --size 2^10..2^28
+  reducebench --input readings.npy             which strategy suits my array?
+  reducebench reduce --input prices.csv --column total --type f64
+  reducebench check --device opencl:0          can this driver be trusted?
+
+`reducebench COMMAND --help` lists a command's flags.
+Exit status: 0 fine; 1 a wrong answer, an error or a failed check; 2 bad usage or input.)";
+
+using Handler = std::function<void(const std::string&)>;
+
+// Parsed here and not by CLI11, which follows the locale, wraps negatives and takes 010 as octal.
+template <class Number>
+Number number_from(const std::string& flag, const std::string& text, Number least, Number most) {
+  const auto number = parse_number<Number>(text);
+  if (number && *number >= least && *number <= most) return *number;
+  throw UsageError(fmt::format("{} '{}': give a {}number from {} to {}", flag, text,
+                               std::is_integral_v<Number> ? "whole " : "", least, most));
+}
+
+class Flags {
+ public:
+  Flags(CLI::App& command, std::string group) : command_(command), group_(std::move(group)) {}
+
+  // A later value replaces an earlier one.
+  void value(const std::string& name, const char* kind, const Handler& handle, const char* help) {
+    command_.add_option_function<std::string>(name, handle, help)
+        ->type_name(kind)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeLast)
+        ->group(group_);
+  }
+
+  void text(const std::string& name, const char* kind, std::string& into, const char* help) {
+    value(
+        name, kind, [&into](const std::string& given) { into = given; }, help);
+  }
+
+  template <class Into, class Number>
+  void number(const std::string& name, const char* kind, Into& into, Number least, Number most,
+              const char* help) {
+    const auto handle = [&into, name, least, most](const std::string& given) {
+      into = number_from(name, given, least, most);
+    };
+    value(name, kind, handle, help);
+  }
+
+  // Sets `into` to whether the value is the second of the two.
+  void either(const std::string& name, const char* first, const char* second, bool& into,
+              const char* help) {
+    const auto handle = [&into, name, first, second](const std::string& given) {
+      into = lower(given) == second;
+      if (into || lower(given) == first) return;
+      throw UsageError(fmt::format("unknown {} '{}': choose {} or {}", name, given, first, second));
+    };
+    value(name, fmt::format("{}|{}", first, second).c_str(), handle, help);
+  }
+
+  void each(const std::string& name, const char* kind, const Handler& handle, const char* help) {
+    command_.add_option(name)
+        ->description(help)
+        ->each(handle)
+        ->type_name(kind)
+        ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll)
+        ->group(group_);
+  }
+
+  void list(const std::string& name, const char* kind, Words& into, const char* help) {
+    each(
+        name, kind, [&into](const std::string& given) { into.push_back(given); }, help);
+  }
+
+  void toggle(const std::string& name, bool& into, const char* help) {
+    command_.add_flag(name, into, std::string(help))->group(group_);
+  }
+
+ private:
+  CLI::App& command_;
+  std::string group_;
+};
+
+void add_subjects(CLI::App& command, Options& options) {
+  Selection& selection = options.selection;
+  Flags flags(command, "Selection (lists take commas; see `reducebench list`)");
+  flags.list("--device", "LIST", selection.devices,
+             "host, opencl:N, cuda:N, opencl, cuda, cpu, gpu, or part of a name [all]");
+  flags.list("--strategy", "LIST", selection.strategies, "strategies and peer libraries [all]");
+  flags.list("--op", "LIST", selection.ops, "operators [sum,dot]");
+  flags.list("--type", "LIST", selection.types, "element types [f32, or the input file's]");
+  flags.list("--param", "NAME=V1,V2", selection.params,
+             "a strategy's parameter; each value makes a case");
+}
+
+void add_input(CLI::App& command, Options& options) {
+  Selection& selection = options.selection;
+  constexpr auto kMost = static_cast<std::int64_t>(kMostElements);
+  Flags flags(command, "Input");
+  flags.list("--size", "LIST", selection.sizes,
+             "elements: 1000, 1e6, 2^20, or 2^10..2^28 in steps of 4 [a sweep]");
+  flags.list("--data", "LIST", selection.generators, "generators [uniform]");
+  flags.number("--seed", "N", selection.seed, std::uint64_t{0},
+               std::numeric_limits<std::uint64_t>::max(), "of the generators [1]");
+  flags.list("--input", "FILE", selection.files, ".npy, raw .bin, text or CSV; twice for dot");
+  flags.text("--column", "NAME|N", selection.column, "of a text file, counting from 1");
+  flags.number("--stride", "K", selection.stride, -kMost, kMost,
+               "element i is x[offset + i * stride] [1]");
+  flags.number("--offset", "K", selection.offset, std::uint64_t{0}, kMostElements, "[0]");
+  flags.either("--cache", "warm", "cold", selection.cold,
+               "cold rotates through copies of the input [cold]");
+}
+
+void set_min_time(GivenSettings& settings, std::string text) {
+  const std::string flag = "--benchmark_min_time";
+  const bool counts = text.ends_with('x');
+  if (counts || text.ends_with('s')) text.pop_back();
+  settings.iterations = counts ? number_from<std::uint64_t>(flag, text, 1, 1'000'000'000) : 0;
+  if (!counts) settings.min_time = number_from(flag, text, 0.0, 3600.0);
+}
+
+void add_timeout(Flags& flags, Options& options) {
+  flags.number("--timeout", "SECONDS", options.settings.timeout, 0.001, 1e6,
+               "a call that takes longer is stopped, and is an error [60]");
+}
+
+void add_measuring(CLI::App& command, Options& options) {
+  GivenSettings& settings = options.settings;
+  Flags flags(command, "Measuring");
+  flags.number("--budget", "SECONDS", settings.budget, 1e-9, 1e6,
+               "skip a case whose call would take longer [0.25]");
+  add_timeout(flags, options);
+  flags.number("--tolerance", "FACTOR", settings.tolerance, 0.0, 1e18,
+               "epsilons of error beyond which a float result is inaccurate [1000]");
+  flags.either("--clock", "wall", "device", options.device_clock, "what the table ranks by [wall]");
+  flags.text("--like", "FILE", options.like, "repeat the cases and parameters of a result file");
+
+  Flags google(command, "Google Benchmark's flags");
+  google.text("--benchmark_filter", "REGEX", options.selection.filter, "on the case name");
+  google.number("--benchmark_repetitions", "N", settings.repetitions, 1, 10'000, "[5]");
+  google.value(
+      "--benchmark_min_time", "0.1s|100x",
+      [&settings](const std::string& given) { set_min_time(settings, given); },
+      "of each repetition [0.01s]");
+  google.toggle("--benchmark_list_tests", options.list_only, "print the case names and stop");
+  google.either("--benchmark_format", "console", "json", options.json_output, "of standard output");
+  const auto only_json = [](const std::string& given) {
+    if (given != "json") throw UsageError("--benchmark_out_format: the file is always json");
+  };
+  google.value("--benchmark_out_format", "json", only_json, "of the result file");
+}
+
+void add_output(CLI::App& command, Options& options) {
+  const auto add_label = [&options](const std::string& given) {
+    const auto equals = given.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw UsageError(fmt::format("--label '{}': write KEY=VALUE", given));
+    }
+    options.labels[given.substr(0, equals)] = given.substr(equals + 1);
+  };
+  Flags flags(command, "Output");
+  flags.text("--out,--benchmark_out", "FILE", options.out,
+             "the result file; {host}, {rank} and {date} are filled in");
+  flags.each("--label", "KEY=VALUE", add_label, "stored in the result's context");
+}
+
+void add_checking(CLI::App& command, Options& options) {
+  Flags flags(command, "Checking");
+  flags.toggle("--full", options.checks.full, "every strategy with every operator and type");
+  flags.toggle("--small", options.checks.small, "no large inputs, for simulators");
+  flags.list("--only", "LIST", options.checks.only, "names, their first parts, or with * and ?");
+  flags.toggle("--list", options.list_only, "print the names and stop");
+  flags.number("--repeat", "N", options.repeat, 1, 1'000'000, "run each check N times [1]");
+  flags.text("--known-failures", "FILE", options.known_failures,
+             "checks that may fail, one a line");
+  add_timeout(flags, options);
+}
+
+void add_flags(CLI::App& command, Options& options) {
+  const std::string& name = command.get_name();
+  if (name == "devices" || name == "list") return;
+  add_subjects(command, options);
+  if (name == "check") {
+    add_checking(command, options);
+  } else {
+    add_input(command, options);
+    add_measuring(command, options);
+  }
+  add_output(command, options);
+}
+
+// `run` may be left out.
+void make_command_explicit(std::vector<std::string>& words) {
+  const Words general = {"-h", "--help", "--version"};
+  if (words.empty() || (words[0].starts_with('-') && std::ranges::count(general, words[0]) == 0)) {
+    words.insert(words.begin(), "run");
+  }
+  if (!words[0].starts_with('-')) {
+    words[0] = pick_names("command", {words[0]}, names_in(kCommands), {}).items.front();
+  }
+}
+
+}  // namespace
+
+Settings GivenSettings::over(Settings settings) const {
+  settings.repetitions = repetitions.value_or(settings.repetitions);
+  settings.min_time = min_time.value_or(settings.min_time);
+  settings.iterations = iterations.value_or(settings.iterations);
+  settings.budget = budget.value_or(settings.budget);
+  settings.timeout = timeout.value_or(settings.timeout);
+  settings.tolerance = tolerance.value_or(settings.tolerance);
+  return settings;
+}
+
+std::optional<Options> parse_options(std::vector<std::string> arguments) {
+  Options options;
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  options.arguments = std::move(arguments);
+  make_command_explicit(words);
+  options.command = words.front();
+
+  CLI::App app("Verifies and times parallel reductions on every device, beside the best libraries.",
+               "reducebench");
+  app.set_version_flag("--version",
+                       fmt::format("reducebench {} ({})", kBuild.version, kBuild.commit));
+  app.footer(kExamples);
+  app.require_subcommand(0, 1);
+  for (const Command& command : kCommands) {
+    add_flags(*app.add_subcommand(std::string(command.name), std::string(command.summary)),
+              options);
+  }
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return std::nullopt;
+  } catch (const CLI::ParseError& fault) {
+    throw UsageError(fmt::format("{}; see `reducebench {} --help`", fault.what(), options.command));
+  }
+  options.selection.budget_given = options.settings.budget.has_value();
+  return options;
+}
+
+}  // namespace rb

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "suite/case.h"
+#include "suite/plan/check_plan.h"
+#include "suite/plan/selection.h"
+
+namespace rb {
+
+// The settings that were given; the rest are the defaults, or a baseline's.
+struct GivenSettings {
+  std::optional<int> repetitions;
+  std::optional<double> min_time;
+  std::optional<std::uint64_t> iterations;
+  std::optional<double> budget;
+  std::optional<double> timeout;
+  std::optional<double> tolerance;
+
+  [[nodiscard]] Settings over(Settings settings) const;
+};
+
+struct Options {
+  std::string command;
+  std::vector<std::string> arguments;  // the whole command line
+
+  Selection selection;
+  GivenSettings settings;
+  std::string like;
+  bool device_clock = false;  // rank by device time
+
+  std::string out;
+  std::map<std::string, std::string> labels;
+  bool list_only = false;
+  bool json_output = false;
+
+  CheckSelection checks;
+  int repeat = 1;
+  std::string known_failures;
+};
+
+// Empty if it printed the help or the version. Throws UsageError.
+std::optional<Options> parse_options(std::vector<std::string> arguments);
+
+}  // namespace rb

@@ -1,0 +1,87 @@
+#include "session.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <filesystem>
+#include <system_error>
+
+#include "console/output.h"
+#include "core/error.h"
+#include "suite/results/result_file.h"
+#include "suite/runner.h"
+#include "suite/worker/interruption.h"
+
+namespace rb {
+namespace {
+
+// The results of a long run are worth more than the place that they were meant for.
+void save_or_rescue(const ResultFile& file, const ResultDocument& document) {
+  try {
+    file.save(document);
+  } catch (const std::system_error& fault) {
+    std::string rescued = "free some space and run again";
+    try {
+      const ResultFile spare(std::filesystem::temp_directory_path() /
+                             fmt::format("reducebench-{}.json", getpid()));
+      spare.save(document);
+      rescued = "the results are in " + spare.path();
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the first fault says it all
+    }
+    throw UsageError(fmt::format("{}; {}", fault.what(), rescued));
+  }
+}
+
+}  // namespace
+
+Session::Session(const Options& options)
+    : worker({.timeout = options.settings.over({}).timeout}),
+      rank(launcher_rank()),
+      options_(options) {
+  defer_interruptions();
+  const Survey survey = survey_devices(worker);
+  selected = pick_devices(options.selection.devices, survey.devices);
+  devices = rank ? share_of(*rank, selected) : selected;
+  for (const Finding& finding : survey.findings) {
+    if (finding.hides_gpu) warnings.push_back(fmt::format("{}: {}", finding.cause, finding.fix));
+  }
+}
+
+RunContext Session::context(const Settings& settings, bool budgeted) const {
+  return {options_.command, options_.arguments,
+          options_.labels,  rank ? std::optional(rank->global) : std::nullopt,
+          settings,         budgeted};
+}
+
+void Session::record(const std::string& path, ResultDocument& document,
+                     const std::function<void(const Checkpoint&)>& work,
+                     const std::function<void()>& conclude) const {
+  std::optional<ResultFile> file;
+  if (!path.empty()) file.emplace(path);
+  for (const auto& warning : warnings) print_warning(warning);
+  document.warnings = warnings;
+
+  bool has_results = false;
+  std::exception_ptr cut_short;
+  try {
+    work([&] {
+      has_results = true;
+      if (file) file->update(document);
+    });
+    document.complete = true;
+  } catch (...) {
+    // An existing file is not traded for a run that never got going.
+    if (!has_results) throw;
+    cut_short = std::current_exception();
+  }
+
+  conclude();
+  if (file) {
+    save_or_rescue(*file, document);
+    print_line(options_.json_output ? stderr : stdout,
+               fmt::format("{}: {}", document.complete ? "Results" : "Results so far", path));
+  }
+  if (cut_short) std::rethrow_exception(cut_short);
+}
+
+}  // namespace rb

@@ -1,0 +1,47 @@
+#include "suite/case.h"
+
+#include <fmt/format.h>
+
+#include <filesystem>
+
+#include "core/text.h"
+
+namespace rb {
+
+std::string Data::label() const {
+  if (files.empty()) return generator;
+  std::string stems;
+  for (const auto& file : files) {
+    stems += (stems.empty() ? "" : "+") + sanitised(std::filesystem::path(file).stem().string());
+  }
+  return "file:" + stems;
+}
+
+Problem Workload::problem() const {
+  if (stride < 1) return {op, type, 0, 1, 0};
+  return {op, type, n, static_cast<std::uint64_t>(stride), offset};
+}
+
+Params Case::params() const {
+  Params all = chosen;
+  all.insert(preset.begin(), preset.end());
+  return all;
+}
+
+std::string case_name(const Workload& workload, const std::string& strategy,
+                      const Params& renaming) {
+  Params pairs = renaming;
+  if (!workload.cold) pairs["cache"] = "warm";
+  if (!workload.data.column.empty()) pairs["column"] = sanitised(workload.data.column);
+  if (workload.offset != 0) pairs["offset"] = std::to_string(workload.offset);
+  if (workload.data.seed != Data{}.seed) pairs["seed"] = std::to_string(workload.data.seed);
+  if (workload.stride != 1) pairs["stride"] = std::to_string(workload.stride);
+
+  std::string name =
+      fmt::format("{}/{}/{}/{}/{}/{}", info(workload.op).name, info(workload.type).name, strategy,
+                  workload.device, workload.data.label(), workload.n);
+  for (const auto& [key, value] : pairs) name += fmt::format("/{}:{}", key, value);
+  return name;
+}
+
+}  // namespace rb

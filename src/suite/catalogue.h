@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "core/strategy.h"
+
+namespace rb {
+
+// Every strategy. One name may have several entries, for different back ends.
+class Catalogue {
+ public:
+  Catalogue();
+
+  void add(StrategyPtr strategy);
+
+  [[nodiscard]] const std::vector<StrategyPtr>& strategies() const { return strategies_; }
+  [[nodiscard]] std::vector<std::string> names() const;
+  // Null if the strategy does not exist on that back end.
+  [[nodiscard]] StrategyPtr find(const std::string& name, Backend backend) const;
+
+ private:
+  std::vector<StrategyPtr> strategies_;
+};
+
+// The read-only kernel against which a back end's strategies are measured.
+StrategyPtr read_probe(Backend backend);
+
+}  // namespace rb

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "suite/lab/contender.h"
+#include "suite/lab/timing.h"
+
+namespace rb {
+
+// Read-only kernels of one or more shapes, to be timed among the cases that they judge.
+class ReadProbes {
+ public:
+  using NextInput = std::function<Input()>;  // counting u32
+
+  ReadProbes() = default;
+  ReadProbes(Arena& arena, const std::vector<Params>& shapes, std::uint64_t bytes,
+             const NextInput& next_input, std::vector<Timed>& entries);
+
+  // After the timing: the fastest, if any ran.
+  [[nodiscard]] const Outcome* best(bool device_clock) const;
+  [[nodiscard]] std::optional<double> bytes_per_second(bool device_clock) const;
+
+ private:
+  std::deque<Contender> contenders_;
+  std::uint64_t bytes_ = 0;
+};
+
+// Every shape that the device's read-only kernel has: the values of its first parameter.
+std::vector<Params> probe_shapes(const DeviceInfo& device);
+
+// All of the copies in the arena, as one input of u32.
+ReadProbes probe_whole_arena(Arena& arena, const std::vector<Params>& shapes,
+                             std::vector<Timed>& entries);
+
+// Device time over wall time for a call long enough that they should agree; empty with no clock.
+std::optional<double> device_clock_ratio(Arena& arena);
+bool clocks_agree(double ratio);
+
+// Measures the ceiling, on memory far larger than the caches. Overwrites the arena.
+Calibration calibrate(Arena& arena);
+
+}  // namespace rb

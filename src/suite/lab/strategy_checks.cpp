@@ -1,0 +1,125 @@
+#include "suite/lab/strategy_checks.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+#include "data/generator.h"
+#include "oracle/verdict.h"
+#include "suite/lab/ceiling.h"
+#include "suite/lab/contender.h"
+#include "suite/lab/special_inputs.h"
+#include "suite/lab/verification.h"
+
+namespace rb {
+namespace {
+
+struct Shape {
+  std::uint64_t n;
+  std::uint64_t stride = 1;
+  std::uint64_t offset = 0;
+};
+
+// Nothing, less than a vector, around a group, a later pass with a tail, and every misalignment.
+constexpr auto kShapes = std::to_array<Shape>({{0},
+                                               {1},
+                                               {2, 1, 3},
+                                               {7},
+                                               {33, 3, 1},
+                                               {255},
+                                               {256},
+                                               {257, 1, 1},
+                                               {1000, 2},
+                                               {1025, 1, 2},
+                                               {4097},
+                                               {8195, 1, 3}});
+// Several groups for every strategy. Races on one cell show only from about the last size.
+constexpr auto kLargeShapes = std::to_array<Shape>({{70001, 1, 1}, {40003, 3, 2}, {(1 << 20) + 5}});
+
+class Checker {
+ public:
+  Checker(const StrategyCheck& check, const Strategy& strategy, Arena& arena)
+      : check_(check), strategy_(strategy), arena_(arena) {}
+
+  CheckOutcome run() {
+    for (const Shape& shape : kShapes) try_shape(shape);
+    try_special_values();
+    if (check_.large) {
+      for (const Shape& shape : kLargeShapes) try_shape(shape);
+    }
+    if (ran_any_ || result_.status != CheckStatus::passed) return result_;
+    return {CheckStatus::skipped, skip_reason_};
+  }
+
+ private:
+  void try_shape(const Shape& shape) {
+    const Problem problem{check_.op, check_.type, shape.n, shape.stride, shape.offset};
+    attempt(
+        problem, generate(Distribution::uniform, problem, 1), true,
+        fmt::format("at --size {} --stride {} --offset {}", shape.n, shape.stride, shape.offset));
+  }
+
+  void try_special_values() {
+    const DeviceInfo& device = arena_.device().info();
+    const bool subnormals =
+        !flushes_subnormals_ && (device.backend == Backend::host || device.has("f32_subnormals"));
+    const bool exact = strategy_.info().rules.correctly_rounded;
+    for (const auto& input : special_inputs(check_.op, check_.type, subnormals, exact)) {
+      attempt({check_.op, check_.type, input.sources.x->size()}, input.sources, false,
+              "on " + input.description);
+    }
+  }
+
+  // Rounding may make a long random sum inaccurate, but not one of the special inputs.
+  void attempt(const Problem& problem, const Sources& sources, bool random,
+               const std::string& where) {
+    if (result_.status != CheckStatus::passed) return;
+    Contender contender(strategy_, check_.params, problem, arena_, 0);
+    const Outcome& outcome = contender.outcome;
+    if (contender.can_run()) {
+      ran_any_ = true;
+      flushes_subnormals_ = outcome.notes.contains("subnormals");
+      if (random) verify_patterns(arena_, problem, 1, {&contender});
+      if (outcome.stands()) Referee(arena_, problem, sources, kDefaultTolerance).examine(contender);
+    }
+    if (outcome.status == Status::skipped) {
+      skip_reason_ = outcome.reason;
+    } else if (random ? !outcome.stands() : outcome.status != Status::ok) {
+      result_ = {strategy_.info().peer ? CheckStatus::warning : CheckStatus::failed,
+                 fmt::format("{}: {}", where, outcome.reason), outcome.expected.value_or(""),
+                 outcome.value.value_or("")};
+    }
+  }
+
+  const StrategyCheck& check_;
+  const Strategy& strategy_;
+  Arena& arena_;
+  CheckOutcome result_;
+  std::string skip_reason_;
+  bool ran_any_ = false;
+  bool flushes_subnormals_ = false;
+};
+
+}  // namespace
+
+std::string StrategyCheck::name() const {
+  std::string text = fmt::format("strategy/{}/{}/{}", strategy, info(op).name, info(type).name);
+  for (const auto& [key, value] : params) text += fmt::format("/{}:{}", key, value);
+  return text;
+}
+
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
+                                Arena& arena) {
+  return Checker(check, strategy, arena).run();
+}
+
+CheckOutcome check_event_timer(Arena& arena) {
+  const auto ratio = device_clock_ratio(arena);
+  if (ratio && clocks_agree(*ratio)) return {};
+  return {CheckStatus::warning,
+          "the event timer disagrees with the wall clock, so no device times are reported",
+          "about 1 times the wall time",
+          ratio ? fmt::format("{:.3g} times the wall time", *ratio) : "no event times"};
+}
+
+}  // namespace rb

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "conformance/device_checks.h"
+#include "suite/catalogue.h"
+#include "suite/lab/arena.h"
+
+namespace rb {
+
+// One strategy, operator and type, over awkward sizes, offsets, strides and special values.
+struct StrategyCheck {
+  std::string strategy;
+  Op op = Op::sum;
+  Type type = Type::f32;
+  Params params;
+  bool large = false;  // also at a size where races show
+
+  [[nodiscard]] std::string name() const;  // "strategy/tuned/sum/f32"
+};
+
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, Arena& arena);
+
+inline constexpr const char* kEventTimerCheck = "event_timer";
+CheckOutcome check_event_timer(Arena& arena);
+
+}  // namespace rb

@@ -1,0 +1,190 @@
+#include "suite/lab/timing.h"
+
+#include <benchmark/benchmark.h>
+
+#include <algorithm>
+#include <array>
+#include <ctime>
+#include <sstream>
+#include <utility>
+
+#include "suite/lab/idle.h"
+#include "suite/statistics.h"
+#include "suite/stopwatch.h"
+
+namespace rb {
+namespace {
+
+// A call this long gains nothing from warming up, and its two clocks hardly differ.
+constexpr double kLongCall = 0.03;
+constexpr double kSizingSeconds = 0.001;
+constexpr std::uint64_t kMostDeviceCalls = 20;
+
+double process_cpu_seconds() {
+  timespec now{};
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) * 1e-9;
+}
+
+class Stint {
+ public:
+  Stint(const Timed& entry, bool device_clock, const Stint*& last_to_run)
+      : entry_(entry),
+        device_clock_(device_clock && !entry.contender->blocks()),
+        last_to_run_(last_to_run) {}
+
+  // Google Benchmark holds only the timed part of a call against min_time, which leaves the wall
+  // time unbounded. So the number of iterations is settled here, with the untimed part in view.
+  std::uint64_t size_up(const Settings& settings) {
+    call_seconds_ = entry_.contender->last_seconds();
+    if (call_seconds_ < kLongCall) {
+      take_over();
+      const Stopwatch stopwatch;
+      std::vector<double> samples;
+      do {
+        samples.push_back(call());
+      } while (stopwatch.seconds() < kSizingSeconds);
+      call_seconds_ = *median(samples);
+      const double with_untimed = stopwatch.seconds() / static_cast<double>(samples.size());
+      const double fitting = settings.min_time / std::max(call_seconds_, with_untimed / 2);
+      iterations_ = static_cast<std::uint64_t>(fitting) + 1;
+    } else {
+      iterations_ = static_cast<std::uint64_t>(settings.min_time / call_seconds_) + 1;
+    }
+    if (settings.iterations > 0) iterations_ = settings.iterations;
+    return iterations_;
+  }
+
+  void repeat(benchmark::State& state) {
+    take_over();
+    // The driver's and the thread pools' work counts, which Google Benchmark's own clock leaves
+    // out.
+    const double cpu_before = process_cpu_seconds();
+    while (state.KeepRunning()) state.SetIterationTime(call());
+    cpu_seconds_.push_back((process_cpu_seconds() - cpu_before) / static_cast<double>(iterations_));
+    device_medians_.push_back(time_on_device());
+  }
+
+  void report(const benchmark::BenchmarkReporter::Run& run) {
+    std::vector<Repetition>& repetitions = entry_.contender->outcome.repetitions;
+    const std::size_t index = repetitions.size();
+    repetitions.push_back({static_cast<std::uint64_t>(run.iterations),
+                           run.real_accumulated_time / static_cast<double>(run.iterations),
+                           cpu_seconds_.at(index), device_medians_.at(index)});
+  }
+
+  void conclude() {
+    Outcome& outcome = entry_.contender->outcome;
+    if (!outcome.stands()) return outcome.drop(outcome.status, outcome.reason, outcome.reason_code);
+    std::vector<double> walls;
+    for (const Repetition& repetition : outcome.repetitions) walls.push_back(repetition.wall);
+    outcome.seconds = median(walls);
+    outcome.device_seconds = median(device_samples_);
+  }
+
+ private:
+  // The thread pool of whoever ran last may still be spinning, and this one's may be asleep.
+  void take_over() {
+    if (std::exchange(last_to_run_, this) == this) return;
+    wait_until_idle();
+    if (call_seconds_ < kLongCall) call();
+  }
+
+  double call() {
+    const Call made = entry_.contender->call(entry_.next_input());
+    if (entry_.on_answer) entry_.on_answer(made.value);
+    return made.seconds;
+  }
+
+  std::optional<double> time_on_device() {
+    if (!device_clock_ || (call_seconds_ >= kLongCall && !device_samples_.empty())) return {};
+    std::vector<double> samples;
+    for (std::uint64_t k = 0; k < std::min(ceil_div(iterations_, 2), kMostDeviceCalls); ++k) {
+      const auto [value, seconds] = entry_.contender->call_on_device_clock(entry_.next_input());
+      if (entry_.on_answer) entry_.on_answer(value);
+      if (seconds) samples.push_back(*seconds);
+    }
+    device_samples_.insert(device_samples_.end(), samples.begin(), samples.end());
+    return median(samples);
+  }
+
+  const Timed& entry_;
+  bool device_clock_;
+  const Stint*& last_to_run_;
+  double call_seconds_ = 0;
+  std::uint64_t iterations_ = 1;
+  std::vector<double> cpu_seconds_;
+  std::vector<double> device_samples_;
+  std::vector<std::optional<double>> device_medians_;
+};
+
+// Each benchmark is named after its stint's index.
+class Collector final : public benchmark::BenchmarkReporter {
+ public:
+  explicit Collector(std::vector<Stint>& stints) : stints_(stints) {}
+
+  bool ReportContext(const Context& /*context*/) override { return true; }
+  void ReportRuns(const std::vector<Run>& runs) override {
+    for (const Run& run : runs) {
+      if (run.run_type != Run::RT_Iteration) continue;
+      stints_.at(std::stoul(run.run_name.function_name)).report(run);
+    }
+  }
+
+ private:
+  std::vector<Stint>& stints_;
+};
+
+// Its flags also come from the environment, so each that matters is given here.
+void initialise() {
+  static std::array<std::string, 7> words;
+  words = {"reducebench",
+           "--benchmark_enable_random_interleaving=true",
+           "--benchmark_filter=.",
+           "--benchmark_list_tests=false",
+           "--benchmark_out=",
+           "--benchmark_report_aggregates_only=false",
+           "--benchmark_display_aggregates_only=false"};
+  std::vector<char*> argv;
+  argv.reserve(words.size());
+  for (auto& word : words) argv.push_back(word.data());
+  int argc = static_cast<int>(argv.size());
+  benchmark::Initialize(&argc, argv.data());
+}
+
+}  // namespace
+
+void time_interleaved(const std::vector<Timed>& entries, const Settings& settings,
+                      bool device_clock) {
+  if (entries.empty()) return;
+  initialise();
+  benchmark::ClearRegisteredBenchmarks();
+  const Stint* last_to_run = nullptr;
+  std::vector<Stint> stints;
+  stints.reserve(entries.size());
+  for (const Timed& entry : entries) {
+    const std::string name = std::to_string(stints.size());
+    Stint* stint = &stints.emplace_back(entry, device_clock, last_to_run);
+    const auto iterations = static_cast<benchmark::IterationCount>(stint->size_up(settings));
+    benchmark::RegisterBenchmark(name.c_str(),
+                                 [stint](benchmark::State& state) { stint->repeat(state); })
+        ->UseManualTime()
+        ->Iterations(iterations)
+        ->Repetitions(settings.repetitions);
+  }
+  Collector collector(stints);
+  benchmark::RunSpecifiedBenchmarks(&collector);
+  for (Stint& stint : stints) stint.conclude();
+}
+
+std::string benchmark_context() {
+  initialise();
+  std::ostringstream text;
+  benchmark::JSONReporter reporter;
+  reporter.SetOutputStream(&text);
+  reporter.ReportContext({});
+  reporter.Finalize();
+  return text.str();
+}
+
+}  // namespace rb

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "suite/catalogue.h"
+#include "suite/plan/selection.h"
+#include "suite/worker/messages.h"
+
+namespace rb {
+
+struct PlannedCheck {
+  std::string name;
+  std::string device;
+  Request request;
+};
+
+struct CheckSelection {
+  bool full = false;   // every operator and type, not a covering sample
+  bool small = false;  // no large inputs: for a simulator
+  Words only;          // patterns; each is looked for among all checks
+};
+
+// Of the selection, the strategies, operators, types and parameters count. Throws UsageError.
+std::vector<PlannedCheck> plan_checks(const CheckSelection& checks, const Selection& selection,
+                                      const std::vector<DeviceInfo>& devices,
+                                      const Catalogue& catalogue);
+
+// A pattern is a name, the first parts of one ("atomic/local"), or has * and ? as in a shell.
+bool check_matches(const std::string& pattern, const std::string& name);
+
+}  // namespace rb

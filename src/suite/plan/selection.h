@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/device.h"
+#include "core/strategy.h"
+#include "suite/case.h"
+
+namespace rb {
+
+using Words = std::vector<std::string>;
+
+// The selection flags as the user typed them. Each word may be a comma-separated list.
+struct Selection {
+  Words devices;
+  Words strategies;
+  Words ops;
+  Words types;
+  Words sizes;
+  Words generators;
+  Words params;
+  Words files;
+  std::string column;
+  std::uint64_t seed = Data{}.seed;
+  std::int64_t stride = 1;
+  std::uint64_t offset = 0;
+  bool cold = true;
+  bool budget_given = false;
+  std::string filter;  // a regular expression on case names; with a leading '-', those that differ
+};
+
+// What a flag picked, and whether it named them or said "all".
+template <class T>
+struct Picked {
+  std::vector<T> items;
+  bool named = false;
+};
+
+// All of these throw UsageError, with the valid values.
+Picked<std::string> pick_names(std::string_view flag, const Words& given, const Words& valid,
+                               const Words& otherwise);
+Picked<Op> pick_ops(const Words& given, const Words& otherwise);
+Picked<Type> pick_types(const Words& given, const Words& otherwise);
+std::vector<DeviceInfo> pick_devices(const Words& given, const std::vector<DeviceInfo>& present);
+
+// In rising order.
+std::vector<std::uint64_t> parse_sizes(const Words& given);
+
+// Every combination of the values in "NAME=V1,V2" words; one empty one if there are none.
+std::vector<Params> param_combinations(const Words& given);
+
+template <class Table>
+Words names_in(const Table& table) {
+  Words names;
+  for (const auto& entry : table) names.emplace_back(entry.name);
+  return names;
+}
+
+inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
+inline constexpr std::size_t kMostCases = 100'000;
+
+}  // namespace rb

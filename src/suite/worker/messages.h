@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "suite/devices.h"
+#include "suite/lab/lab.h"
+#include "suite/lab/strategy_checks.h"
+
+namespace rb {
+
+// What the main process asks of the worker, each with the type of its reply.
+
+struct SurveyRequest {  // Survey
+  Backend backend = Backend::host;
+  std::vector<DeviceInfo> before;
+};
+
+struct CalibrationRequest {  // Calibration
+  DeviceInfo device;
+};
+
+struct GroupRequest {  // GroupReport
+  DeviceInfo device;
+  Group group;
+  Settings settings;
+  Calibration calibration;
+};
+
+struct DeviceCheckRequest {  // CheckOutcome
+  DeviceInfo device;
+  std::string name;
+};
+
+struct StrategyCheckRequest {  // CheckOutcome
+  DeviceInfo device;
+  StrategyCheck check;
+};
+
+// The reply to anything that went wrong. The worker is not used again.
+struct Failure {
+  std::string reason;
+  std::string code;  // "driver", "memory", "usage", "crash" or "timeout"
+  int subject = Heartbeat::kNobody;
+};
+
+using Request = std::variant<SurveyRequest, CalibrationRequest, GroupRequest, DeviceCheckRequest,
+                             StrategyCheckRequest>;
+using Reply = std::variant<Failure, Survey, Calibration, GroupReport, CheckOutcome>;
+
+using Bytes = std::vector<std::uint8_t>;
+Bytes encode(const Request& request);
+Bytes encode(const Reply& reply);
+Request decode_request(const Bytes& bytes);
+Reply decode_reply(const Bytes& bytes);
+
+}  // namespace rb
