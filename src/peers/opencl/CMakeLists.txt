@@ -20,6 +20,8 @@ endif()
 
 if(REDUCEBENCH_OPTIONAL AND BOOST_COMPUTE_INCLUDE_DIR)
   target_sources(rb_opencl_peers PRIVATE boost_compute.cpp)
+  # Its host code only assembles kernel text, which -O3 takes far longer to compile.
+  set_source_files_properties(boost_compute.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
   target_include_directories(rb_opencl_peers SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
   target_compile_definitions(rb_opencl_peers PRIVATE RB_HAS_BOOST_COMPUTE)
 endif()
