@@ -12,8 +12,8 @@
 #include "lib/reduction.h"
 #include "lib/sweep.h"
 
-//@ pass read_only | groups | GROUP_SIZE
-KERNEL(GROUP_SIZE) read_only(ARGUMENTS) {
+//@ pass read_all | groups | GROUP_SIZE
+KERNEL(GROUP_SIZE) read_all(ARGUMENTS) {
   const Arrays in = ARRAYS;
   const Acc seen = sweep(in);
   // The compiler must believe that the loads matter.

@@ -65,12 +65,13 @@ FUNC Answer settle(Acc total, Arrays in) {
   if (total.place == 0 || in.stride != 1) return finish(total);
   const Arrays run = {in.x + total.place - 1, in.y + total.place - 1, in.n - total.place + 1, 1};
   const u32 length = SHAPE_GRID ? LONGEST_RUN : (u32)smaller(LONGEST_RUN, run.n);
+  const bool last = last_tie_wins((Key)total.key);
   u32 best = 0;
   for (u32 k = 0; k < length; ++k) {
-    const u32 rank = fetch(run, k).key != total.key ? 0 : LAST_TIE_WINS ? k : length - 1 - k;
+    const u32 rank = fetch(run, k).key != total.key ? 0 : last ? k : length - 1 - k;
     best = rank > best ? rank : best;
   }
-  total.place += LAST_TIE_WINS ? best : length - 1 - best;
+  total.place += last ? best : length - 1 - best;
 #endif
   return finish(total);
 }

@@ -5,5 +5,5 @@
 #include "ops/families/value_key.h"
 
 #define FIRST_INDEX 0
-#define LAST_TIE_WINS 0
+FUNC bool last_tie_wins(Key key) { return false; }
 #include "ops/families/position.h"

@@ -4,5 +4,5 @@
 #include "ops/families/magnitude_key.h"
 
 #define FIRST_INDEX 1
-#define LAST_TIE_WINS 0
+FUNC bool last_tie_wins(Key key) { return false; }
 #include "ops/families/position.h"

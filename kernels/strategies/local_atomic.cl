@@ -12,12 +12,13 @@
 FUNC void combine_group(LOCAL Acc* cell, GLOBAL Acc* total, Acc mine, Arrays in) {
   LOCAL Key* top_key = (LOCAL Key*)&cell->key;
   LOCAL i32* top_rank = (LOCAL i32*)&cell->place;
-  const i32 rank = LAST_TIE_WINS ? 1 + local_id() : GROUP_SIZE - local_id();
+  const i32 rank = last_tie_wins((Key)mine.key) ? 1 + local_id() : GROUP_SIZE - local_id();
   WORD_SIZED(atomic_max)(top_key, (Key)mine.key);
   local_barrier();
-  if (mine.place != 0 && mine.key == *top_key) atomic_max_32(top_rank, rank);
+  const bool holds_it = mine.place != 0 && mine.key == *top_key;
+  if (holds_it) atomic_max_32(top_rank, rank);
   local_barrier();
-  if (rank == *top_rank) combine_global(total, mine, in);
+  if (holds_it && rank == *top_rank) combine_global(total, mine, in);
 }
 #else
 #define SPACE LOCAL

@@ -8,12 +8,12 @@ typedef struct {
 } Acc;
 typedef i64 Answer;
 
-// Larger for the place that wins a tie, and 0 for no element. It is its own inverse.
-FUNC Index precedence(Index place) { return LAST_TIE_WINS ? place : 0 - place; }
+// Larger for the place that wins a tie, and 0 for no element.
+FUNC Index precedence(Acc a) { return last_tie_wins((Key)a.key) ? a.place : 0 - a.place; }
 
 FUNC bool beats(Acc a, Acc b) {
   return (Key)a.key > (Key)b.key ||
-         ((Key)a.key == (Key)b.key && precedence(a.place) > precedence(b.place));
+         ((Key)a.key == (Key)b.key && precedence(a) > precedence(b));
 }
 
 // The quick form finds only a block's largest key. The block's start stands in for the place until

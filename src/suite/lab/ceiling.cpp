@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/error.h"
 #include "data/generator.h"
 #include "suite/catalogue.h"
 #include "suite/stopwatch.h"
@@ -89,7 +90,7 @@ std::optional<double> device_clock_ratio(Arena& arena) {
        bytes = std::min(most, 8 * bytes)) {
     fill(arena, bytes);
     Contender probe(*read_probe(device.backend), {}, reading(bytes), arena);
-    if (!probe.can_run()) return std::nullopt;
+    if (!probe.can_run()) throw DeviceError(probe.outcome.reason);
     probe.call(arena.first_copy());
     if (probe.call(arena.first_copy()).seconds < kComparableSeconds && bytes < most) continue;
 
