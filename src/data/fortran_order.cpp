@@ -69,8 +69,9 @@ void FortranOrder::gather(std::uint64_t first, std::span<std::byte> out) {
     box[0].length = std::min(partial->length - index_on(*partial), wanted / partial->order_step);
     std::uint64_t corner = 0;
     for (const Axis& axis : axes_) corner += index_on(axis) * axis.file_step;
-    gather_box(box, corner, out.data());
     const auto done = box[0].length * box[0].order_step;
+    const bool is_slice = box[0].length == 1 && box.size() > 1;  // the next axis has longer runs
+    gather_box(std::span(box).subspan(is_slice ? 1 : 0), corner, out.data());
     first += done;
     out = out.subspan(done * item_bytes_);
   }
