@@ -16,6 +16,8 @@ option(REDUCEBENCH_WERROR "Treat warnings as errors" OFF)
 option(REDUCEBENCH_SANITIZE "Build with ASan and UBSan" OFF)
 option(REDUCEBENCH_OPTIONAL "Use the optional dependencies that are found" ON)
 option(REDUCEBENCH_CUDA "Build the CUDA back end if a toolkit is found" ${REDUCEBENCH_OPTIONAL})
+set(REDUCEBENCH_PYTHON /usr/bin/python3 CACHE FILEPATH
+  "The Python of the tests, and of the installed reducebench-report and reducebench-compare")
 
 include(cmake/Layer.cmake)
 find_package(fmt REQUIRED)
@@ -25,6 +27,7 @@ foreach(layer IN ITEMS core data oracle jit backends peers conformance suite)
   add_subdirectory(src/${layer})
 endforeach()
 add_subdirectory(bench)
+include(cmake/Install.cmake)
 
 if(REDUCEBENCH_TESTS)
   enable_testing()

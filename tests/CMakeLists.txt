@@ -8,7 +8,17 @@ function(rb_test name)
   # Optimising test bodies would take longer than running them.
   target_compile_options(${name}_test PRIVATE -O0)
   add_test(NAME ${name} COMMAND ${name}_test)
+  set_tests_properties(${name} PROPERTIES LABELS cpp)
 endfunction()
+
+# rb_pytest(NAME PATH [VARIABLE=VALUE...]) registers a file or folder of Python tests.
+function(rb_pytest name path)
+  add_test(NAME ${name} COMMAND ${REDUCEBENCH_PYTHON} -B -m pytest -q -p no:cacheprovider
+    ${CMAKE_CURRENT_SOURCE_DIR}/${path})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" LABELS python)
+endfunction()
+
+rb_pytest(python_tools python)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
