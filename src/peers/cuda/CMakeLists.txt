@@ -35,6 +35,9 @@ if(cub_version)
     target_sources(rb_cub_routines PRIVATE cub_modes.cu)
   endif()
   target_sources(rb_cuda_peers PRIVATE cub.cpp $<TARGET_OBJECTS:rb_cub_routines>)
+  list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
+  set_source_files_properties(cub.cpp PROPERTIES
+    COMPILE_DEFINITIONS RB_CUB_ARCHITECTURES="${architectures}")
   # The static runtime looks for the driver at its first call, so the program starts without one.
   target_link_libraries(rb_cuda_peers PRIVATE CUDA::cudart_static)
 endif()

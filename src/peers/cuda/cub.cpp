@@ -46,6 +46,7 @@ class CubReducer final : public OutboxReducer {
     call_.scratch = CudaBuffer::pointer<void>(*scratch_);
     call_.extremum = CudaBuffer::pointer<void>(*extremum_);
     call_.out = CudaBuffer::pointer<void>(output());
+    notes["compiled_for"] = RB_CUB_ARCHITECTURES;  // CUB takes its tuning from this, not the GPU
   }
 
   void enqueue(const Input& input) override {
