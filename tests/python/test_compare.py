@@ -89,6 +89,21 @@ def test_a_change_that_slows_every_strategy_fails(compare, drift):
     assert strategies(outcome.failures) == {*HOST.strategies, *POCL.strategies}
 
 
+def test_a_jump_that_several_strategies_share_on_one_input_proves_nothing(compare):
+    def jump(case):
+        return (
+            2 if case["n"] == SIZES[2] and case["strategy"] in ("tree", "atomic", "clblast") else 1
+        )
+
+    outcome = compare(result(), result(seed=1, slowdown=jump))
+    assert (outcome.status, outcome.cases[TREE]["verdict"]) == (0, "too noisy")
+
+
+def test_two_slower_strategies_do_not_excuse_each_other(compare):
+    new = result(seed=1, slowdown=lambda case: slowing("tree")(case) * slowing("atomic")(case))
+    assert strategies(compare(result(), new).failures) == {"tree", "atomic"}
+
+
 def test_added_latency_is_not_taken_for_scatter(compare):
     lone = [POCL._replace(strategies={"tuned": POCL.strategies["tuned"]})]
     outcome = compare(

@@ -139,6 +139,22 @@ def test_each_device_and_selection_has_its_own_baseline():
     assert len({key(), key(), key(GATE_DEVICE="host"), key(GATE_ARGS="--op dot")}) == 3
 
 
+@pytest.mark.parametrize(("slowed_bandwidth", "caught"), [(0.8e9, 1), (1e9, 0)])
+def test_the_trial_counts_what_the_gate_catches(tmp_path, slowed_bandwidth, caught):
+    for name, bandwidth in (("plain", 1e9), ("slowed", slowed_bandwidth)):
+        hardware = HOST._replace(strategies={"rereader": Speed(0, bandwidth)})
+        write(tmp_path / name, result([hardware], sizes=[1024]))
+    program = tmp_path / "reducebench"
+    program.write_text(
+        "#!/bin/bash\nkind=plain\ngrep -q 'PASSES 5' \"${@: -3:1}\" && kind=slowed\n"
+        'cp "${0%/*}/$kind" "${@: -1}"\n'
+    )
+    program.chmod(0o755)
+    done = script("gate-trial", program, "--pairs", "1")
+    assert f"False alarms: 0 of 1\nCaught: {caught} of 1" in done.stdout
+    assert done.returncode == 1 - caught
+
+
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")
 def test_the_example_workflow_and_the_action_lint(tmp_path):
     shutil.copytree(ROOT / "docs" / "examples", tmp_path / ".github" / "workflows")

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import islice
 from statistics import fmean, median
 
 from scipy.special import stdtr, stdtrit
@@ -125,6 +126,36 @@ def _pool(cases: list[Change]) -> Estimate:
     return Estimate(trimmed_mean(changes), *_lean(expected, noise_of_centre(changes)), doubt)
 
 
+def _allow_for_other_strategies(estimates: list[Estimate]) -> None:
+    """Whole strategies move between runs too, by as much as those not under test show."""
+    if len(estimates) <= _MIN_CASES_TO_POOL:
+        return
+    typical = median(estimate.variance for estimate in estimates)
+    for estimate in estimates:
+        others = [other.change for other in estimates if other is not estimate]
+        centre = median(others)
+        deviations = sorted(abs(other - centre) for other in others)[1:]  # the first is the centre
+        estimate.variance += min(max(0.0, robust_variance(deviations) - typical), _MOST_SCATTER**2)
+
+
+def _allow_for_unsettled_groups(changes: list[Change]) -> None:
+    """A passing state, such as two threads on one core, can double some of a group's times.
+
+    Where two other strategies jumped apart from the rest, a case's own jump proves little.
+    """
+    for group in group_by(changes, lambda change: (change.case.problem, change.case.n)).values():
+        jumps = [(c, c.own.change - c.of_strategy.change) for c in group if c.of_strategy]
+        if len(jumps) < _MIN_CASES_TO_POOL or not group[0].case.problem:
+            continue
+        # Nearest to zero, so that the jump is measured from those that kept still.
+        rest = min((jump for _, jump in jumps), key=abs)
+        by_size = sorted(jumps, key=lambda entry: -abs(entry[1] - rest))
+        for change in group:
+            others = (j for c, j in by_size if c.case.strategy != change.case.strategy)
+            second = next(islice(others, 1, None), rest)
+            change.own.variance = max(change.own.variance, (second - rest) ** 2 / 4)
+
+
 def _holm(estimates: list[Estimate], alpha: float) -> None:
     for rank, estimate in enumerate(sorted(estimates, key=Estimate.p_value)):
         if estimate.p_value() > alpha / (len(estimates) - rank):
@@ -135,15 +166,19 @@ def _holm(estimates: list[Estimate], alpha: float) -> None:
 def mark_significant(changes: list[Change], alpha: float, of_one_device: bool) -> None:
     """Tests each case, and each strategy's cases together, under Holm's correction."""
     testable = [change for change in changes if change.testable]
-    pooled = []
+    pooled: list[Estimate] = []
     for on_device in group_by(testable, lambda change: change.device).values():
         by_strategy = group_by(on_device, lambda change: change.case.strategy).values()
         strategies = [cases for cases in by_strategy if len(cases) >= _MIN_CASES_TO_POOL]
         _widen(on_device, strategies, _MOST_SCATTER if of_one_device else 0.0)
-        for cases in strategies:
-            pooled.append(_pool(cases))
+        estimates = [_pool(cases) for cases in strategies]
+        for cases, estimate in zip(strategies, estimates, strict=True):
             for change in cases:
-                change.of_strategy = pooled[-1]
+                change.of_strategy = estimate
+        if of_one_device:
+            _allow_for_other_strategies(estimates)
+            _allow_for_unsettled_groups(on_device)
+        pooled += estimates
     # The few tests of strategies get most of the risk, so that many cases do not drown them.
     for_strategies = alpha * _SHARE_FOR_STRATEGIES if pooled else 0.0
     _holm(pooled, for_strategies)

@@ -61,7 +61,7 @@ def hardware(data: Dataset) -> Table:
         devices = model.units.values()
         libraries = dict.fromkeys(" ".join(pair) for d in devices for pair in d.libraries)
         row = [
-            Cell(model.label, detail=model.device.name),
+            Cell(model.label),
             Cell(text.listing(map(model.place, model.units), 4)),
             cells.number(model.device.compute_units, str),
             cells.extent((d.memory_bytes and d.memory_bytes / 2**30 for d in devices), text.figure),
