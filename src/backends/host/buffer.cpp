@@ -39,7 +39,7 @@ HostBuffer::HostBuffer(std::uint64_t bytes, std::uint64_t cpus)
     : size_(bytes), cpus_(cpus), memory_(allocate(bytes)) {
   // A page lands on the memory node of the thread that touches it first.
   share_out(bytes, kPageBytes, threads_worth_using(bytes, cpus),
-            [&](unsigned, Range part) { std::memset(memory_.get() + part.first, 0, part.count); });
+            [&](Range part) { std::memset(memory_.get() + part.first, 0, part.count); });
 }
 
 void HostBuffer::write(std::uint64_t at, std::span<const std::byte> bytes) {
@@ -62,9 +62,8 @@ std::byte* HostBuffer::checked(std::uint64_t at, std::uint64_t count) {
 }
 
 void HostBuffer::copy(std::byte* to, const std::byte* from, std::uint64_t count) const {
-  share_out(count, kPageBytes, threads_worth_using(count, cpus_), [&](unsigned, Range part) {
-    std::copy_n(from + part.first, part.count, to + part.first);
-  });
+  share_out(count, kPageBytes, threads_worth_using(count, cpus_),
+            [&](Range part) { std::copy_n(from + part.first, part.count, to + part.first); });
 }
 
 }  // namespace rb::host

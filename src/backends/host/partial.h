@@ -9,8 +9,8 @@
 
 namespace rb::host {
 
-// One thread's part of a reduction. It has cache lines of its own, so that threads do not take
-// them from one another.
+// The reduction of one share of the input. It has cache lines of its own, so that threads do not
+// take them from one another.
 class alignas(2 * kLineBytes) Partial {
  public:
   explicit Partial(const Problem& problem) : reader(problem) {}

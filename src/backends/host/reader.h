@@ -9,7 +9,7 @@
 
 namespace rb::host {
 
-// Cuts one thread's view of the input into pieces. Strided elements are first gathered, so the
+// Cuts a share of the input into pieces. Strided elements are first gathered, so the
 // kernels see contiguous memory, and add in the same order, at every stride.
 class Reader {
  public:

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 #include "backends/host/host.h"
 #include "backends/host/host_reducer.h"
 #include "backends/host/terms.h"
@@ -30,24 +32,50 @@ std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,
   return threads;
 }
 
+// Several shares a thread let the fast threads relieve a slow one, once each share is long enough
+// to hide the cost of starting it.
+std::uint64_t share_count(const Problem& problem, std::uint64_t threads) {
+  constexpr std::uint64_t kLeastBytes = 1 << 20;
+  constexpr std::uint64_t kMostPerThread = 32;
+  if (threads == 1) return 1;
+  return threads *
+         std::clamp<std::uint64_t>(problem.bytes() / threads / kLeastBytes, 1, kMostPerThread);
+}
+
+// Each share has its own partial, so the answer does not depend on which thread took it.
 class ThreadedReducer final : public HostReducer {
  public:
-  ThreadedReducer(const Problem& problem, std::vector<PartialPtr> partials)
-      : HostReducer(problem), partials_(std::move(partials)) {}
+  ThreadedReducer(const Problem& problem, std::uint64_t threads, std::vector<PartialPtr> partials)
+      : HostReducer(problem),
+        threads_(static_cast<unsigned>(threads)),
+        partials_(std::move(partials)),
+        taken_(partials_.size()) {}
 
  private:
   Value reduce(const std::byte* x, const std::byte* y) override {
+    const std::size_t shares = partials_.size();
+    const auto reduce_share = [&](std::size_t share) {
+      Partial& partial = *partials_[share];
+      partial.reader.aim(x, y);
+      partial.reduce(share_of(problem().n, partial.reader.granule(), shares, share));
+    };
+    for (auto& taken : taken_) taken.clear(std::memory_order_relaxed);
+    share_out(shares, 1, threads_, [&](Range own) {
+      if (own.count == 1) return reduce_share(own.first);
+      // Its own shares first, which it touched first; then any that others have not reached.
+      for (std::size_t step = 0; step < shares; ++step) {
+        const std::size_t share = (own.first + step) % shares;
+        if (!taken_[share].test() && !taken_[share].test_and_set()) reduce_share(share);
+      }
+    });
     Partial& total = *partials_.front();
-    share_out(problem().n, total.reader.granule(), static_cast<unsigned>(partials_.size()),
-              [&](unsigned thread, Range share) {
-                partials_[thread]->reader.aim(x, y);
-                partials_[thread]->reduce(share);
-              });
     for (const auto& later : std::span(partials_).subspan(1)) total.merge(*later);
     return total.finish();
   }
 
+  unsigned threads_;
   std::vector<PartialPtr> partials_;
+  std::vector<std::atomic_flag> taken_;
 };
 
 }  // namespace
@@ -89,10 +117,10 @@ Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
                                    const Params& params) const {
   const Isa isa = chosen_isa(params);
   const std::uint64_t threads = chosen_threads(problem, device.info(), params);
-  std::vector<PartialPtr> partials(threads);
+  std::vector<PartialPtr> partials(share_count(problem, threads));
   for (auto& partial : partials) partial = make_partial(problem, kernels_for(isa), params);
 
-  auto reducer = std::make_unique<ThreadedReducer>(problem, std::move(partials));
+  auto reducer = std::make_unique<ThreadedReducer>(problem, threads, std::move(partials));
   reducer->params = params;
   for (const Parameter& parameter : parameters(problem, device.info(), params)) {
     reducer->params.emplace(parameter.name, parameter.default_value);

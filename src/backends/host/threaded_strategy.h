@@ -5,8 +5,8 @@
 
 namespace rb::host {
 
-// A strategy that gives each thread one share of the input, and merges their partials in order.
-// It has the parameters THREADS and ISA.
+// A strategy that reduces shares of the input on several threads, and merges their partials in
+// order. It has the parameters THREADS and ISA.
 class ThreadedStrategy : public Strategy {
  public:
   // `file` is the one in this folder that a user would start from.

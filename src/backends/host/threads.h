@@ -19,16 +19,22 @@ constexpr unsigned threads_worth_using(std::uint64_t bytes, std::uint64_t cpus) 
   return static_cast<unsigned>(std::clamp<std::uint64_t>(bytes / kLeastBytesPerThread, 1, cpus));
 }
 
-// Calls work(thread, share) in parallel on consecutive shares of [0, count). They start at
-// multiples of `granule` and depend on the arguments alone; the last ones may be empty.
+// One of `shares` consecutive parts of [0, count), which start at multiples of `granule`. The last
+// ones may be empty.
+constexpr Range share_of(std::uint64_t count, std::uint64_t granule, std::uint64_t shares,
+                         std::uint64_t index) {
+  const std::uint64_t length = ceil_div(ceil_div(count, granule), shares) * granule;
+  const std::uint64_t first = std::min(index * length, count);
+  return {first, std::min(length, count - first)};
+}
+
+// Calls work(share) in parallel, on one share of [0, count) for each thread.
 template <class Work>
 void share_out(std::uint64_t count, std::uint64_t granule, unsigned threads, const Work& work) {
-  if (threads == 1) return work(0, Range{0, count});
-  const std::uint64_t share = ceil_div(ceil_div(count, granule), threads) * granule;
+  if (threads == 1) return work(Range{0, count});
 #pragma omp parallel for num_threads(threads) schedule(static)
   for (unsigned thread = 0; thread < threads; ++thread) {
-    const std::uint64_t first = std::min(thread * share, count);
-    work(thread, Range{first, std::min(share, count - first)});
+    work(share_of(count, granule, threads, thread));
   }
 }
 

@@ -72,6 +72,16 @@ TEST(HostStrategies, CoverWhatTheyPromise) {
   EXPECT_EQ(covered("std_accumulate"), 5 * 6 + 2 + 3 * 4);
 }
 
+TEST(HostStrategies, TakeEachOfManySharesOnce) {
+  const Problem problem{Op::sum, Type::u64, 2'000'003};
+  const Sources sources = generate(Distribution::uniform, problem, 1);
+  const Value expected = truth(problem, sources).value;
+  Bench bench(problem, sources);
+  for (const Params& params : shapes({2, 3, 7})) {
+    EXPECT_EQ(bench.run(strategy("tuned"), params), expected) << describe(problem, params);
+  }
+}
+
 TEST(HostStrategies, StrideAndOffsetDoNotChangeTheBits) {
   const Problem plain{Op::dot, Type::f64, 30'011};
   const Sources sources = generate(Distribution::normal, plain, 1);
