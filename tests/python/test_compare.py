@@ -117,11 +117,14 @@ def test_a_faster_reference_alone_blames_nobody(compare):
 
 
 def test_simulated_shared_runners(compare):
+    """With the cases of the documented CI settings."""
+    problems = [("sum", "f32", data) for data in ("uniform", "normal", "ones")]
+    sizes = [2**16, 2**18, 2**20, 2**22]
     rng = random.Random(1)
 
     def run(**more):
-        noise = {"noise": 0.08, "scatter": 0.04, "drift": rng.uniform(1, 1.8), "repetitions": 10}
-        return result([POCL], seed=rng.random(), **noise, **more)
+        noise = {"noise": 0.08, "scatter": 0.04, "drift": rng.uniform(1, 1.8)}
+        return result([POCL], problems=problems, sizes=sizes, seed=rng.random(), **noise, **more)
 
     flags = ("--threshold", "10%")
     alarms = sum(compare(run(), run(), *flags).status for _ in range(20))

@@ -126,11 +126,15 @@ def test_the_latest_measurement_counts_and_all_make_the_history(report, tmp_path
         )
 
     answers_only = run(1e9, "2026-04-01T10:00:00Z")
+    answers_only["devices"][0]["ceiling"] = None
+    answers_only["context"]["warnings"] = ["a debug build"]
     for case in answers_only["cases"]:
         case["seconds"] = None
     documents = [run(20e9, LATER), run(10e9, "2026-01-01T10:00:00Z"), answers_only]
     page = report(documents, "--plots", tmp_path / "plots").page
     assert rows(page, "What to use")[0]["GB/s"] == "20.0"
+    assert rows(page, "Hardware")[0]["Ceiling, GB/s"] == "59.0"
+    assert "warnings in 1 run" in page
     assert "plots/history-" in section(page, "History")
     assert "; any GPU; anything but sum over f32; speed." in report(answers_only).page
 

@@ -23,6 +23,7 @@ from .pairing import Pair
 MIN_SAMPLES = 3
 _MIN_CASES_TO_POOL = 3
 _BORROWED_FREEDOM = 4
+_ENOUGH_WITNESSES = 64
 _SHARE_FOR_STRATEGIES = 0.75
 _LEAST_VARIANCE = 1e-8
 _MOST_SCATTER = 0.1  # more is no noise, but a change that depends on the size
@@ -131,8 +132,9 @@ def _allow_for_other_strategies(estimates: list[Estimate]) -> None:
     if len(estimates) <= _MIN_CASES_TO_POOL:
         return
     typical = median(estimate.variance for estimate in estimates)
+    witnesses = estimates[:: len(estimates) // _ENOUGH_WITNESSES + 1]
     for estimate in estimates:
-        others = [other.change for other in estimates if other is not estimate]
+        others = [other.change for other in witnesses if other is not estimate]
         centre = median(others)
         deviations = sorted(abs(other - centre) for other in others)[1:]  # the first is the centre
         estimate.variance += min(max(0.0, robust_variance(deviations) - typical), _MOST_SCATTER**2)

@@ -156,7 +156,8 @@ def _samples(runs: list[Run], clock: str) -> list[Sample]:
                 places[device.id] = model, Unit(run.host, device.physical_id, twin)
         for case in run.cases:
             model, unit = places[case.device.id]
-            model.units[unit] = case.device
+            if case.device.ceiling or unit not in model.units:  # untimed runs measure none
+                model.units[unit] = case.device
             model.has_device_clock |= case.on_device is not None
             placed.append((run, model, unit, case))
     for namesakes in group_by((m for m in models.values() if m.units), lambda m: m.name).values():

@@ -159,8 +159,10 @@ def _byline(data: Dataset) -> str:
     clock = "wall time"
     if data.clock == "device":
         clock = "device time where a device has it, leaving out libraries that block"
+    warned = sum(bool(run.warnings) for run in data.runs)
+    caution = f"warnings in {text.count(warned, 'run')}, listed under Runs" if warned else ""
     return " · ".join(
-        filter(None, [f"{text.count(len(data.runs), 'run')} on {where}", when, clock])
+        filter(None, [f"{text.count(len(data.runs), 'run')} on {where}", when, clock, caution])
     )
 
 
