@@ -15,6 +15,7 @@ typedef double f64;
 #define GROUP_OWNS __shared__  // declares a variable
 #define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 
 #define local_id() threadIdx.x
 #define group_id() blockIdx.x
@@ -52,6 +53,3 @@ FUNC T* plain(volatile T* cell) {
 #define atomic_cas_64 atomic_cas_32
 
 #include "dialect/ptx.h"
-
-typedef uint4 Bytes16;
-#define load_16_bytes(address) __ldg((const Bytes16*)(address))

@@ -14,6 +14,7 @@ typedef float f32;
 #define GROUP_OWNS __local  // declares a variable
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 
 #define local_id() ((u32)get_local_id(0))
 #define group_id() ((u32)get_group_id(0))
@@ -68,7 +69,6 @@ FUNC f32 f32_of_f16(u16 x) {
   const u32 normal = (magnitude << 13) + (magnitude >= 0x7c00u ? 224u << 23 : 112u << 23);
   return as_float((x & 0x8000u) << 16 | (magnitude < 0x400u ? subnormal : normal));
 }
-#endif
 
-typedef uint4 Bytes16;
-#define load_16_bytes(address) (*(const GLOBAL Bytes16*)(address))
+FUNC uint4 load_16_bytes(const GLOBAL void* address) { return *(const GLOBAL uint4*)address; }
+#endif

@@ -14,12 +14,26 @@ FUNC u32 shuffle_xor(u32 word, u32 lanes) {
 }
 
 #if HAS_WARP_REDUCE
-FUNC i32 warp_max(i32 word) {
-  i32 largest;
-  asm volatile("redux.sync.max.s32 %0, %1, 0xffffffff;" : "=r"(largest) : "r"(word));
-  return largest;
-}
+// Replaces each lane's word by the warp's reduction of them, in one instruction.
+#define WARP_REDUCE(operation, word) \
+  asm volatile("redux.sync." operation " %0, %0, 0xffffffff;" : "+r"(word))
 #endif
+
+// Input is read once, so it need not displace anything from L1. Older GPUs lack the hint.
+#if HAS_WARP_REDUCE
+#define LOAD_ONCE "ld.global.nc.L1::no_allocate"
+#else
+#define LOAD_ONCE "ld.global.nc"
+#endif
+
+FUNC uint4 load_16_bytes(const GLOBAL void* address) {
+  u32 words[4];
+  asm volatile(LOAD_ONCE ".v4.u32 {%0, %1, %2, %3}, [%4];"
+      : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+      : "l"(address));
+  const uint4 bytes = {words[0], words[1], words[2], words[3]};
+  return bytes;
+}
 
 FUNC f32 f32_of_f16(u16 x) {
   f32 wide;

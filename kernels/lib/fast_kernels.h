@@ -1,6 +1,6 @@
 // The kernels of a fast strategy: every item sweeps its share, every group folds its items, and
 // FINISH says how the groups' partials meet.
-//   mailbox  the last group waits for them: one launch, one trip through memory
+//   mailbox  one extra group waits for them: one launch, one trip through memory
 //   ticket   the last group to finish folds them: one launch, a fence and an atomic
 //   launch   a second kernel folds them, which any device can do
 // Each way folds in a fixed order, so the answer's bits repeat from run to run.
@@ -10,6 +10,13 @@
 //@ param FINISH = ticket | mailbox ticket launch | how the groups' partials meet
 #else
 //@ param FINISH = launch | mailbox ticket launch | how the groups' partials meet
+#endif
+
+#if FINISH_MAILBOX
+// Only one group waits, and NVIDIA's GPUs start it last, so it cannot hold up the others.
+//@ needs HAS_PTX | only NVIDIA GPUs are known to let one group wait for the others
+//@ let COLLECTORS = groups > 1
+#define sweeper_count() (COLLECTORS ? group_count() - 1 : 1)
 #endif
 
 #include "lib/sweep.h"
@@ -30,20 +37,18 @@
 //@ state 4
 #endif
 
-//@ pass reduce | groups | GROUP_SIZE
+//@ pass reduce | groups + COLLECTORS | GROUP_SIZE
 KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
   GROUP_OWNS Acc cells[FOLD_CELLS];
   const Arrays in = ARRAYS;
-  Acc acc = sweep(in);
-
 #if FINISH_MAILBOX
-  const bool has_total = group_id() == group_count() - 1;
-  if (has_total) acc = collect(state, acc);
-  acc = group_fold(cells, acc);
+  const bool collects = COLLECTORS && group_id() == sweeper_count();
+  const bool has_total = collects || !COLLECTORS;
+  const Acc acc = group_fold(cells, collects ? collect(state) : sweep(in));
   if (!has_total && local_id() == 0) post(state, acc);
 #else
   bool has_total = group_count() == 1;
-  acc = group_fold(cells, acc);
+  Acc acc = group_fold(cells, sweep(in));
   if (local_id() == 0) ((GLOBAL Acc*)scratch)[group_id()] = acc;
 #if FINISH_TICKET
   GROUP_OWNS u32 verdict;

@@ -8,6 +8,7 @@
 
 FUNC Acc fold_grid_stride(Arrays in) {
   Acc mine = identity();
-  for (Index i = item_id(); i < in.n; i += item_count()) mine = combine(mine, fetch(in, i));
+  const Index items = (Index)group_count() * GROUP_SIZE;
+  for (Index i = item_id(); i < in.n; i += items) mine = combine(mine, fetch(in, i));
   return mine;
 }

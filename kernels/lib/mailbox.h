@@ -1,10 +1,8 @@
-// Hands each group's partial to the last group with no fence and no atomic. Every 32-bit word
+// Hands each group's partial to one extra group, with no fence and no atomic. Every 32-bit word
 // travels in a 64-bit store that also carries a flag, so the word is there when the flag is: one
 // trip through L2, where a fence, a ticket and a read make three.
 #include "lib/words.h"
 
-// Only one group waits, and NVIDIA's GPUs start it last, so it cannot hold up the others.
-//@ needs HAS_PTX | only NVIDIA GPUs are known to let one group wait for the others
 //@ state groups * 2 * MOST_ACC_BYTES
 
 #define DELIVERED ((u64)1 << 32)
@@ -16,8 +14,9 @@ FUNC void post(GLOBAL void* state, Acc partial) {
 }
 
 // Waits for this item's share of the other groups' partials, and empties their boxes.
-FUNC Acc collect(GLOBAL void* state, Acc mine) {
-  for (u32 sender = local_id(); sender < group_count() - 1; sender += GROUP_SIZE) {
+FUNC Acc collect(GLOBAL void* state) {
+  Acc mine = identity();
+  NO_UNROLL for (u32 sender = local_id(); sender < group_count() - 1; sender += GROUP_SIZE) {
     volatile GLOBAL u64* box = (volatile GLOBAL u64*)state + sender * ACC_WORDS;
     AccWords letter;
     for (u64 flags = 0; flags == 0;) {

@@ -4,7 +4,7 @@
 
 #if PACK_BYTES == 16
 typedef union {
-  Bytes16 bytes;
+  uint4 bytes;
   Element at[VECTOR_WIDTH];
 } Pack;
 

@@ -4,9 +4,9 @@
 //@ let LOADS = FORM == 2 ? 2 : FORM == 3 ? 8 : 4
 //@ let VECTOR_WIDTH = FORM == 2 || FORM == 4 ? 16 : 8
 #else
-//@ let LOADS = FORM == 2 ? 8 : FORM == 4 ? 2 : 4
-//@ let GROUP_SIZE = min(HAS_PTX ? 512 : 256, MAX_GROUP_SIZE)
-//@ let GROUPS_PER_UNIT = max(1, min(32, (FORM <= 2 ? 1024 : 2048) / GROUP_SIZE))
+//@ let LOADS = FORM == 2 ? 8 : 4
+//@ let GROUP_SIZE = min(!HAS_PTX ? 256 : FORM == 3 ? 1024 : 512, MAX_GROUP_SIZE)
+//@ let GROUPS_PER_UNIT = FORM == 1 ? 8 : FORM == 4 ? 64 : FORM == 3 ? 32 : 4
 #endif
 #include "lib/shape.h"
 #include "lib/reduction.h"

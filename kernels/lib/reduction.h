@@ -2,6 +2,10 @@
 
 #include "operator.h"
 
+#ifndef INPUTS
+#define INPUTS 1  // y is then x again
+#endif
+
 // `scratch` is poisoned before each call. `state` starts at zero, and a kernel must leave it so.
 // `partials` is the number of groups in the pass before.
 #define ARGUMENTS                                                                      \
@@ -20,7 +24,6 @@ typedef struct {
   { x + x_offset, y + y_offset, n, stride }
 
 #define item_id() ((Index)group_id() * GROUP_SIZE + local_id())
-#define item_count() ((Index)group_count() * GROUP_SIZE)
 
 FUNC Index smaller(Index a, Index b) { return a < b ? a : b; }
 

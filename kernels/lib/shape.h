@@ -12,13 +12,22 @@
 // Below some 128 KiB a chunk, waking another core takes longer than the reading.
 //@ let groups = max(1, min(UNITS * GROUPS_PER_UNIT, n * ELEMENT_BYTES / 131072))
 #else
-//@ param GROUP_SIZE = min(HAS_PTX ? 512 : 256, MAX_GROUP_SIZE) | 128 256 512 1024 | items in a group
-//@ param GROUPS_PER_UNIT = max(1, min(8, 1024 / GROUP_SIZE)) | 1 2 4 8 | groups for each compute unit
+#if HAS_PTX
+// Measured on an H100. One group takes up to 64 KiB, since a second costs a trip through memory.
+// Beyond that there are 32 groups of growing size, and then two waves of groups of 512.
+//@ let fitting = power_of_two_above(ceil_div(n * ELEMENT_BYTES, 64))
+//@ let suited = fitting <= 1024 ? max(128, fitting) : max(128, min(512, fitting / 32))
+//@ param GROUP_SIZE = min(suited, MAX_GROUP_SIZE) | 128 256 512 1024 | items in a group
+//@ param GROUPS_PER_UNIT = 8 | 2 4 8 16 | groups for each compute unit
+#else
+//@ param GROUP_SIZE = min(256, MAX_GROUP_SIZE) | 64 128 256 512 | items in a group
+//@ param GROUPS_PER_UNIT = 8 | 2 4 8 16 | groups for each compute unit
+#endif
 //@ param VECTOR_WIDTH = 16 / ELEMENT_BYTES | 1 2 4 8 | elements in one load
 //@ param LOADS = 4 | 1 2 4 8 | loads in flight
-//@ param SPREAD = 1 | 1 2 4 | the fewest loads for each item, when there are several groups
 //@ needs VECTOR_WIDTH == power_of_two_above(VECTOR_WIDTH) | VECTOR_WIDTH must be a power of two
-//@ needs VECTOR_WIDTH <= 16 && LOADS <= 16 | VECTOR_WIDTH and LOADS are at most 16
+//@ needs VECTOR_WIDTH <= 16 | VECTOR_WIDTH is at most 16
+//@ needs VECTOR_WIDTH * LOADS <= 64 | VECTOR_WIDTH times LOADS is at most 64
 
 // A bound on one item's elements bounds its rounding error, and its loop: Mesa's llvmpipe ends
 // loops silently after 65,535 iterations. Larger inputs get further full waves of groups.
@@ -26,8 +35,7 @@
 #define MOST_ELEMENTS 8192
 #endif
 //@ let wave = UNITS * GROUPS_PER_UNIT
-//@ let row = GROUP_SIZE * VECTOR_WIDTH
-//@ let filling = n <= row * LOADS ? 1 : min(wave, ceil_div(n, row * SPREAD))
+//@ let filling = max(1, min(wave, ceil_div(n, GROUP_SIZE * VECTOR_WIDTH * LOADS)))
 //@ let needed = ceil_div(n, GROUP_SIZE * MOST_ELEMENTS)
 //@ let groups = needed <= wave ? max(filling, needed) : wave * ceil_div(needed, wave)
 #endif

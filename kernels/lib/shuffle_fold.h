@@ -6,10 +6,38 @@
 //@ let WARPS_TOP = power_of_two_above(WARPS) / 2
 #define FOLD_CELLS WARPS
 
-// Lane 0 gets the total of the first 2 * top lanes.
+#if HAS_WARP_REDUCE && (IS_EXTREME || IS_POSITION)
+FUNC u64 warp_max_64(u64 mine) {
+  u32 high = (u32)(mine >> 32);
+  WARP_REDUCE("max.u32", high);
+  u32 low = high == (u32)(mine >> 32) ? (u32)mine : 0;
+  WARP_REDUCE("max.u32", low);
+  return (u64)high << 32 | low;
+}
+
+FUNC Key warp_max(Key key) {
+#if IS_64_BIT
+  return (Key)(warp_max_64((u64)key ^ SIGN_BIT) ^ SIGN_BIT);
+#else
+  WARP_REDUCE("max.s32", key);
+  return key;
+#endif
+}
+#endif
+
+// Lane 0 gets the total of the first 2 * top lanes. The others must hold the identity.
 FUNC Acc warp_fold(Acc mine, u32 top) {
-#if HAS_WARP_REDUCE && IS_EXTREME && !IS_64_BIT
+#if HAS_WARP_REDUCE && IS_EXTREME
   return warp_max(mine);
+#elif HAS_WARP_REDUCE && IS_POSITION
+  // The largest key, then the place that wins the tie. precedence() is its own inverse.
+  Acc best = {0, warp_max((Key)mine.key)};
+  best.place = warp_max_64((Key)mine.key == (Key)best.key ? precedence(mine) : 0);
+  best.place = precedence(best);
+  return best;
+#elif HAS_WARP_REDUCE && IS_ADDITIVE && IS_INTEGER && !IS_64_BIT
+  WARP_REDUCE("add.u32", mine);
+  return mine;
 #else
   UNROLL for (u32 lanes = top; lanes > 0; lanes /= 2) {
     AccWords other = {mine};

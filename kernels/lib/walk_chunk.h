@@ -4,8 +4,10 @@
 // A block's length is a multiple of LANES, and at most BLOCK. absorb_block() returns false, having
 // changed nothing, to have the block's elements absorbed one by one.
 
+#include "lib/sweepers.h"
+
 FUNC void walk(Running* running, Arrays in) {
-  const Index share = (in.n / group_count() / 256 + 1) * 256;
+  const Index share = (in.n / sweeper_count() / 256 + 1) * 256;
   const Index end = smaller(in.n, share * (group_id() + 1));
   Index i = share * group_id();
   while (i < end) {

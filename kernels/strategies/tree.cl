@@ -34,14 +34,14 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
   local_barrier();
 
 #if LADDER_INTERLEAVED
-  _Pragma("unroll 1") for (u32 reach = 1; reach < GROUP_SIZE; reach *= 2) {
+  NO_UNROLL for (u32 reach = 1; reach < GROUP_SIZE; reach *= 2) {
     if (me % (2 * reach) == 0 && me + reach < GROUP_SIZE) {
       cells[me] = combine(cells[me], cells[me + reach]);
     }
     local_barrier();
   }
 #elif LADDER_SEQUENTIAL || LADDER_FIRST_ADD
-  _Pragma("unroll 1") for (u32 reach = TREE_TOP; reach > 0; reach /= 2) fold_level(cells, reach);
+  NO_UNROLL for (u32 reach = TREE_TOP; reach > 0; reach /= 2) fold_level(cells, reach);
 #else
   UNROLL for (u32 reach = TREE_TOP; reach > 0; reach /= 2) fold_level(cells, reach);
 #endif

@@ -7,6 +7,7 @@
 //@ param BLOCK = 4096 | 1024 4096 16384 | elements between additions to the running total
 #else
 //@ param GROUP_SIZE = min(roomy_group, MAX_GROUP_SIZE) | 128 256 | items in a group
+//@ param GROUPS_PER_UNIT = 4 | 2 4 8 | groups for each compute unit
 //@ needs GROUP_SIZE <= 1024 | GROUP_SIZE is at most 1024
 #if HAS_SHORT_TERMS
 #define MOST_ELEMENTS 4096

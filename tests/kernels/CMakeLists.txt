@@ -1,0 +1,12 @@
+rb_test(kernels
+  SOURCES broken_kernels_test.cpp property_test.cpp rig.cpp shipped_faults_test.cpp
+  LIBRARIES rb_suite rb_jit)
+
+# A group larger than the device's limit is one of the shipped faults.
+add_test(NAME kernels_in_small_groups
+  COMMAND kernels_test --gtest_filter=*TailOfALaterPass/opencl)
+set_tests_properties(kernels_in_small_groups PROPERTIES ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=16)
+
+if(RB_HAS_CUDA)
+  rb_test(cuda_compile SOURCES cuda_compile_test.cpp LIBRARIES rb_cuda)
+endif()

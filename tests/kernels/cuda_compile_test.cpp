@@ -1,0 +1,56 @@
+// NVRTC needs no GPU, so the CUDA form of every kernel is at least compiled.
+#include <gtest/gtest.h>
+
+#include "backends/cuda/nvrtc_compiler.h"
+#include "core/error.h"
+#include "jit/embedded_files.h"
+#include "jit/launch_plan.h"
+
+namespace rb {
+namespace {
+
+const DeviceInfo kHopper{
+    .backend = Backend::cuda,
+    .kind = "gpu",
+    .limits = {.compute_units = 132, .max_group_size = 1024, .local_memory_bytes = 48 << 10},
+    .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "float_atomics", "ptx",
+                 "warp_reduce"}};
+
+void expect_compiles(const std::string& file, Op op, Type type, const Params& params = {}) {
+  const LaunchPlan plan = plan_launch(embedded_file(file), {op, type, 1 << 20}, kHopper, params);
+  ASSERT_EQ(plan.refusal, std::nullopt) << file;
+  try {
+    EXPECT_FALSE(compile_cuda(plan.source, 90).empty());
+  } catch (const BuildError& error) {
+    ADD_FAILURE() << file << " " << info(op).name << " " << info(type).name << "\n" << error.what();
+  }
+}
+
+TEST(CudaKernels, EveryStrategyCompiles) {
+  for (const auto& file : embedded_files()) {
+    if (!file.first.starts_with("strategies/")) continue;
+    expect_compiles(file.first, Op::sum, Type::f32);
+    expect_compiles(file.first, Op::dot, Type::f64);
+  }
+  expect_compiles("lib/read_only.cl", Op::bit_xor, Type::u32);
+  expect_compiles("strategies/tuned.cl", Op::argmax, Type::f32, {{"FINISH", "ticket"}});
+  expect_compiles("strategies/tuned.cl", Op::sum, Type::f32,
+                  {{"FINISH", "launch"}, {"VECTOR_WIDTH", "2"}});
+  expect_compiles("strategies/exact.cl", Op::dot, Type::f32, {{"SHAPE", "chunks"}});
+  EXPECT_FALSE(compile_cuda(std::string(embedded_file("lib/gate.cu").text), 90).empty());
+}
+
+// The types take turns, so that each is met too.
+TEST(CudaKernels, EveryOperatorCompiles) {
+  std::size_t turn = 0;
+  for (const char* file : {"strategies/tuned.cl", "strategies/local_atomic.cl"}) {
+    for (const Operator& op : kOperators) {
+      while (!is_defined(op.id, kTypes.at(++turn % kTypes.size()).id)) {
+      }
+      expect_compiles(file, op.id, kTypes.at(turn % kTypes.size()).id);
+    }
+  }
+}
+
+}  // namespace
+}  // namespace rb
