@@ -4,7 +4,9 @@
 //   ticket   the last group to finish folds them: one launch, a fence and an atomic
 //   launch   a second kernel folds them, which any device can do
 // Each way folds in a fixed order, so the answer's bits repeat from run to run.
-#if HAS_PTX
+#include "lib/shape.h"
+
+#if HAS_PTX && UNITS > 1
 //@ param FINISH = mailbox | mailbox ticket launch | how the groups' partials meet
 #elif HAS_DEVICE_FENCE && SHAPE_CHUNKS
 //@ param FINISH = ticket | mailbox ticket launch | how the groups' partials meet
@@ -13,9 +15,11 @@
 #endif
 
 #if FINISH_MAILBOX
-// Only one group waits, and NVIDIA's GPUs start it last, so it cannot hold up the others.
-//@ needs HAS_PTX | only NVIDIA GPUs are known to let one group wait for the others
+// Only group 0 waits, so the others run their course on the remaining compute units.
+//@ needs HAS_PTX && UNITS > 1 | only NVIDIA GPUs are known to let one group wait for the others
 //@ let COLLECTORS = groups > 1
+//@ let groups = COLLECTORS ? groups : 1
+#define sweeper_id() (COLLECTORS ? group_id() - 1 : 0)
 #define sweeper_count() (COLLECTORS ? group_count() - 1 : 1)
 #endif
 
@@ -42,7 +46,7 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
   GROUP_OWNS Acc cells[FOLD_CELLS];
   const Arrays in = ARRAYS;
 #if FINISH_MAILBOX
-  const bool collects = COLLECTORS && group_id() == sweeper_count();
+  const bool collects = COLLECTORS && group_id() == 0;
   const bool has_total = collects || !COLLECTORS;
   const Acc acc = group_fold(cells, collects ? collect(state) : sweep(in));
   if (!has_total && local_id() == 0) post(state, acc);

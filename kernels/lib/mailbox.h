@@ -8,7 +8,7 @@
 #define DELIVERED ((u64)1 << 32)
 
 FUNC void post(GLOBAL void* state, Acc partial) {
-  volatile GLOBAL u64* box = (volatile GLOBAL u64*)state + group_id() * ACC_WORDS;
+  volatile GLOBAL u64* box = (volatile GLOBAL u64*)state + sweeper_id() * ACC_WORDS;
   const AccWords letter = {partial};
   UNROLL for (u32 w = 0; w < ACC_WORDS; ++w) box[w] = DELIVERED | letter.words[w];
 }
@@ -16,7 +16,7 @@ FUNC void post(GLOBAL void* state, Acc partial) {
 // Waits for this item's share of the other groups' partials, and empties their boxes.
 FUNC Acc collect(GLOBAL void* state) {
   Acc mine = identity();
-  NO_UNROLL for (u32 sender = local_id(); sender < group_count() - 1; sender += GROUP_SIZE) {
+  NO_UNROLL for (u32 sender = local_id(); sender < sweeper_count(); sender += GROUP_SIZE) {
     volatile GLOBAL u64* box = (volatile GLOBAL u64*)state + sender * ACC_WORDS;
     AccWords letter;
     for (u64 flags = 0; flags == 0;) {

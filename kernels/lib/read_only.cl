@@ -8,8 +8,8 @@
 //@ let GROUP_SIZE = min(!HAS_PTX ? 256 : FORM == 3 ? 1024 : 512, MAX_GROUP_SIZE)
 //@ let GROUPS_PER_UNIT = FORM == 1 ? 8 : FORM == 4 ? 64 : FORM == 3 ? 32 : 4
 #endif
-#include "lib/shape.h"
 #include "lib/reduction.h"
+#include "lib/shape.h"
 #include "lib/sweep.h"
 
 //@ pass read_all | groups | GROUP_SIZE

@@ -14,11 +14,12 @@
 #else
 #if HAS_PTX
 // Measured on an H100. One group takes up to 64 KiB, since a second costs a trip through memory.
-// Beyond that there are 32 groups of growing size, and then two waves of groups of 512.
+// Beyond that there are 32 groups of growing size, and then many groups of 512, which keep every
+// unit busy to the end.
 //@ let fitting = power_of_two_above(ceil_div(n * ELEMENT_BYTES, 64))
-//@ let suited = fitting <= 1024 ? max(128, fitting) : max(128, min(512, fitting / 32))
+//@ let suited = fitting <= (IS_POSITION ? 256 : 1024) ? max(64, fitting) : max(128, min(512, fitting / 32))
 //@ param GROUP_SIZE = min(suited, MAX_GROUP_SIZE) | 128 256 512 1024 | items in a group
-//@ param GROUPS_PER_UNIT = 8 | 2 4 8 16 | groups for each compute unit
+//@ param GROUPS_PER_UNIT = 32 | 4 8 16 32 | groups for each compute unit
 #else
 //@ param GROUP_SIZE = min(256, MAX_GROUP_SIZE) | 64 128 256 512 | items in a group
 //@ param GROUPS_PER_UNIT = 8 | 2 4 8 16 | groups for each compute unit

@@ -8,8 +8,8 @@
 
 FUNC void walk(Running* running, Arrays in) {
   const Index share = (in.n / sweeper_count() / 256 + 1) * 256;
-  const Index end = smaller(in.n, share * (group_id() + 1));
-  Index i = share * group_id();
+  const Index end = smaller(in.n, share * (sweeper_id() + 1));
+  Index i = share * sweeper_id();
   while (i < end) {
     const Index length = in.stride == 1 ? smaller(BLOCK, end - i) / LANES * LANES : 0;
     const Index next = length > 0 ? i + length : end;

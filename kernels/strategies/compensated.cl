@@ -2,8 +2,6 @@
 // sum is as good as one in twice the precision, and so still fails on data that cancels enough.
 //
 // Bottleneck: memory on a GPU; on a CPU, seven additions for each element.
-#include "lib/shape.h"
-
 #define OWN_ACCUMULATOR
 #include "lib/reduction.h"
 //@ needs IS_ADDITIVE && !IS_INTEGER && !IS_COMPLEX | it only applies to sums of real floats

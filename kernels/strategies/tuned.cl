@@ -2,7 +2,7 @@
 // the device, and one launch where the device allows it.
 //
 // Bottleneck: memory bandwidth; on small inputs, the launch.
-#include "lib/shape.h"
+#include "lib/shape_choice.h"
 
 // One item of a CPU adds up millions of elements, which is too many for an f32 total.
 #if SHAPE_CHUNKS && HAS_F64 && !IS_INTEGER

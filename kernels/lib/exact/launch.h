@@ -10,6 +10,7 @@
 //@ param GROUPS_PER_UNIT = 4 | 2 4 8 | groups for each compute unit
 //@ needs GROUP_SIZE <= 1024 | GROUP_SIZE is at most 1024
 #if HAS_SHORT_TERMS
+//@ param LOADS = 8 | 2 4 8 | loads in flight
 #define MOST_ELEMENTS 4096
 #else
 //@ let COLUMNS = IS_64_BIT && IS_PRODUCT ? 16 : 32

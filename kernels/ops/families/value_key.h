@@ -16,7 +16,7 @@ FUNC Key merge_equals(Key key) { return key; }
 #define NEGATIVE_NANS (((Word)1 << FRACTION_BITS) - 1)
 
 // Sign and magnitude to two's complement order, and back.
-FUNC Word reorder(Word bits) { return bits ^ ((Word)((Key)bits >> (sizeof(Word) * 8 - 1)) >> 1); }
+FUNC Word reorder(Word bits) { return (Key)bits < 0 ? bits ^ ~SIGN_BIT : bits; }
 
 // Negative NaNs would sort below -inf. The subtraction wraps them round to the top, above +NaN.
 FUNC Key key_of(Element x) {
