@@ -1,7 +1,7 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_executable(reducebench
-  check.cpp devices.cpp list.cpp main.cpp options.cpp run.cpp session.cpp
+  check.cpp devices.cpp export.cpp list.cpp main.cpp options.cpp run.cpp session.cpp tune.cpp
   console/answers.cpp console/cells.cpp console/findings.cpp console/output.cpp
   console/progress.cpp console/timings.cpp)
 target_include_directories(reducebench PRIVATE .)

@@ -34,24 +34,34 @@ std::string reproducing_command(const PlannedCheck& check, const Options& option
                                     shell_quoted(check.name));
   if (const auto* request = std::get_if<StrategyCheckRequest>(&check.request)) {
     command += " --strategy " + shell_quoted(request->check.strategy);
+    if (!options.kernels.empty()) {
+      command += fmt::format("{} --op {} --type {}", options.kernel_flags.command_line(),
+                             info(request->check.op).name, info(request->check.type).name);
+    }
     for (const auto& [name, value] : request->check.params) {
       command += " --param " + shell_quoted(fmt::format("{}={}", name, value));
     }
   }
+  if (options.checks.races) command += " --races";
   if (options.repeat > 1) command += fmt::format(" --repeat {}", options.repeat);
   return command;
 }
 
-CheckRecord run_check(Worker& worker, const PlannedCheck& check, const Options& options) {
+CheckRecord run_check(Session& session, const PlannedCheck& check, const Options& options) {
   CheckRecord record{check.name, check.device, {}, reproducing_command(check, options)};
   const Stopwatch stopwatch;
   for (int round = 0; round < options.repeat && record.outcome.status == CheckStatus::passed;
        ++round) {
-    const Reply reply = worker.ask(check.request);
+    const Reply reply = session.worker.ask(check.request);
     const auto* failure = std::get_if<Failure>(&reply);
     if (failure != nullptr && failure->code == "usage") throw UsageError(failure->reason);
     record.outcome = failure != nullptr ? CheckOutcome{CheckStatus::failed, failure->reason}
                                         : std::get<CheckOutcome>(reply);
+    if (const auto report =
+            session.race_detector ? session.race_detector->take_report() : std::nullopt) {
+      session.worker.retire();
+      record.outcome = {CheckStatus::failed, *report};
+    }
   }
   record.seconds = stopwatch.seconds();
   return record;
@@ -117,7 +127,7 @@ ExitStatus check_command(const Options& options) {
     Progress progress(planned.size(), false);
     for (const PlannedCheck& check : planned) {
       progress.step(check.device + " " + check.name);
-      CheckRecord& record = checks.emplace_back(run_check(session.worker, check, options));
+      CheckRecord& record = checks.emplace_back(run_check(session, check, options));
       const auto names_it = [&](const std::string& pattern) {
         return check_matches(pattern, check.name);
       };

@@ -22,6 +22,9 @@ constexpr const char* kExamples = R"(Examples:
   reducebench --input readings.npy             which strategy suits my array?
   reducebench reduce --input prices.csv --column total --type f64
   reducebench check --device opencl:0          can this driver be trusted?
+  reducebench --kernel dot.cl --op dot         is my kernel right, and how fast is it?
+  reducebench tune --device gpu --op sum       find the best parameters, for later runs to use
+  reducebench export --device gpu --op sum     take the fastest kernel home
 
 `reducebench COMMAND --help` lists a command's flags.
 Exit status: 0 fine; 1 a wrong answer, an error or a failed check; 2 bad usage or input.)";
@@ -101,12 +104,28 @@ void add_subjects(CLI::App& command, Options& options) {
   Selection& selection = options.selection;
   Flags flags(command, "Selection (lists take commas; see `reducebench list`)");
   flags.list("--device", "LIST", selection.devices,
-             "host, opencl:N, cuda:N, opencl, cuda, cpu, gpu, or part of a name [all]");
+             "host, opencl[:N], cuda[:N], cpu, gpu, or part of a name [all]");
   flags.list("--strategy", "LIST", selection.strategies, "strategies and peer libraries [all]");
   flags.list("--op", "LIST", selection.ops, "operators [sum,dot]");
   flags.list("--type", "LIST", selection.types, "element types [f32, or the input file's]");
   flags.list("--param", "NAME=V1,V2", selection.params,
              "a strategy's parameter; each value makes a case");
+}
+
+void add_own_kernel(CLI::App& command, Options& options) {
+  KernelFlags& kernel = options.kernel_flags;
+  Flags flags(command, "Your own kernel");
+  flags.list("--kernel", "FILE", kernel.paths, "a .cl or .cu file, run as a strategy of its name");
+  flags.text("--entry", "NAME", kernel.entry, "the kernel, where the file has several");
+  flags.text("--args", "LIST", kernel.arguments,
+             "its arguments in order, from x, y, n, n32, offset, stride, out, out_index, scratch "
+             "and literals such as i32:4 [x,n,out,scratch]");
+  const auto set_finish = [&kernel](const std::string& given) {
+    kernel.direct =
+        pick_names("--finish", {given}, {"host", "direct"}, {}).items == Words{"direct"};
+  };
+  flags.value("--finish", "host|direct", set_finish,
+              "out holds a partial for each group, or out[0] the answer [host]");
 }
 
 void add_input(CLI::App& command, Options& options) {
@@ -140,15 +159,23 @@ void add_timeout(Flags& flags, Options& options) {
                "a call that takes longer is stopped, and is an error [60]");
 }
 
+// What every command that times has.
+Flags add_judging(CLI::App& command, Options& options) {
+  Flags flags(command, "Measuring");
+  add_timeout(flags, options);
+  flags.number("--tolerance", "FACTOR", options.settings.tolerance, 0.0, 1e18,
+               "epsilons of error beyond which a float result is inaccurate [1000]");
+  flags.either("--clock", "wall", "device", options.device_clock, "what ranks the cases [wall]");
+  flags.text("--tuning", "FILE|none", options.tuning,
+             "the tuned parameters [reducebench/tuning.json in the cache folder]");
+  return flags;
+}
+
 void add_measuring(CLI::App& command, Options& options) {
   GivenSettings& settings = options.settings;
-  Flags flags(command, "Measuring");
+  Flags flags = add_judging(command, options);
   flags.number("--budget", "SECONDS", settings.budget, 1e-9, 1e6,
                "skip a case whose call would take longer [0.25]");
-  add_timeout(flags, options);
-  flags.number("--tolerance", "FACTOR", settings.tolerance, 0.0, 1e18,
-               "epsilons of error beyond which a float result is inaccurate [1000]");
-  flags.either("--clock", "wall", "device", options.device_clock, "what the table ranks by [wall]");
   flags.text("--like", "FILE", options.like, "repeat the cases and parameters of a result file");
 
   Flags google(command, "Google Benchmark's flags");
@@ -184,6 +211,7 @@ void add_checking(CLI::App& command, Options& options) {
   Flags flags(command, "Checking");
   flags.toggle("--full", options.checks.full, "every strategy with every operator and type");
   flags.toggle("--small", options.checks.small, "no large inputs, for simulators");
+  flags.toggle("--races", options.checks.races, "look for races under Oclgrind, on its device");
   flags.list("--only", "LIST", options.checks.only, "names, their first parts, or with * and ?");
   flags.toggle("--list", options.list_only, "print the names and stop");
   flags.number("--repeat", "N", options.repeat, 1, 1'000'000, "run each check N times [1]");
@@ -196,13 +224,46 @@ void add_flags(CLI::App& command, Options& options) {
   const std::string& name = command.get_name();
   if (name == "devices" || name == "list") return;
   add_subjects(command, options);
+  add_own_kernel(command, options);
   if (name == "check") {
     add_checking(command, options);
-  } else {
-    add_input(command, options);
-    add_measuring(command, options);
+    return add_output(command, options);
   }
-  add_output(command, options);
+  add_input(command, options);
+  if (name == "tune") {
+    add_judging(command, options)
+        .number("--time", "SECONDS", options.tuning_seconds, 0.001, 1e6,
+                "for the whole search [60]");
+    command.footer(
+        "With no --strategy or --kernel, it tunes `tuned`. A --param with one value is fixed;\n"
+        "one with several is searched over those.");
+  } else if (name == "export") {
+    add_judging(command, options);
+    Flags(command, "Output").text("--out", "FOLDER", options.out, "where the two files go [.]");
+    command.footer(
+        "It takes one --op [sum], --type and --size [2^24]. If that leaves several cases,\n"
+        "it times them and exports the fastest.");
+  } else {
+    add_measuring(command, options);
+    add_output(command, options);
+  }
+}
+
+// A kernel runs beside what --strategy names, or else beside one yardstick.
+void select_kernels(Options& options) {
+  Selection& selection = options.selection;
+  Words ops = selection.ops;
+  options.kernels = read_kernels(options.kernel_flags, ops);
+  if (options.kernels.empty() || !options.like.empty()) return;
+  selection.ops = ops;
+  const bool compares = options.command == "run" || options.command == "reduce";
+  if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
+  for (const KernelFile& file : options.kernels) {
+    selection.strategies.push_back(file.name);
+    if (options.command == "check" && selection.types.empty() && !file.is_generic()) {
+      selection.types = {"f32"};
+    }
+  }
 }
 
 // `run` may be left out.
@@ -253,6 +314,10 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
     return std::nullopt;
   } catch (const CLI::ParseError& fault) {
     throw UsageError(fmt::format("{}; see `reducebench {} --help`", fault.what(), options.command));
+  }
+  select_kernels(options);
+  if (options.command == "tune" && options.selection.strategies.empty()) {
+    options.selection.strategies = {"tuned"};
   }
   options.selection.budget_given = options.settings.budget.has_value();
   return options;

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "suite/case.h"
+#include "suite/own/kernel_reader.h"
 #include "suite/plan/check_plan.h"
 #include "suite/plan/selection.h"
 
@@ -28,6 +29,8 @@ struct Options {
   std::vector<std::string> arguments;  // the whole command line
 
   Selection selection;
+  KernelFlags kernel_flags;
+  KernelFiles kernels;
   GivenSettings settings;
   std::string like;
   bool device_clock = false;  // rank by device time
@@ -40,6 +43,9 @@ struct Options {
   CheckSelection checks;
   int repeat = 1;
   std::string known_failures;
+
+  std::string tuning;  // a file, "none", or empty for the one in the cache folder
+  double tuning_seconds = 60;
 };
 
 // Empty if it printed the help or the version. Throws UsageError.

@@ -16,6 +16,7 @@
 #include "suite/results/result_file.h"
 #include "suite/runner.h"
 #include "suite/timing_hazards.h"
+#include "suite/tuning/presets.h"
 
 namespace rb {
 namespace {
@@ -39,6 +40,8 @@ std::pair<Plan, Settings> plan_run(const Options& options, Session& session) {
   Baseline chosen;
   if (options.like.empty()) {
     chosen.plan = make_plan(options.selection, session.selected, session.catalogue);
+    apply_tuning(chosen.plan, TuningFile(options.tuning), session.selected, session.catalogue,
+                 session.warnings);
   } else {
     refuse_other_selection(options.selection);
     chosen = read_baseline(options.like, session.selected, session.catalogue);

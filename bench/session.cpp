@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <system_error>
 
@@ -32,18 +33,44 @@ void save_or_rescue(const ResultFile& file, const ResultDocument& document) {
   }
 }
 
+std::vector<DeviceInfo> select_devices(const Options& options, const Survey& survey) {
+  // The race detector's simulator stands in for every OpenCL device.
+  const Words given = options.checks.races ? Words{"opencl"} : options.selection.devices;
+  std::vector<DeviceInfo> devices = pick_devices(given, survey.devices);
+  for (const KernelFile& file : options.kernels) {
+    if (std::ranges::any_of(devices, [&](const auto& one) { return file.runs_on(one.backend); }))
+      continue;
+    throw UsageError(fmt::format(
+        "--kernel {} runs on {} devices, and none is selected: {}", file.path,
+        name_of(file.language),
+        options.checks.races ? "Oclgrind takes only OpenCL; export it and use compute-sanitizer"
+                             : "see `reducebench devices`"));
+  }
+  if (given.empty() && !options.kernels.empty() && options.like.empty()) {
+    std::erase_if(devices, [&](const DeviceInfo& device) {
+      return std::ranges::none_of(options.kernels,
+                                  [&](const auto& file) { return file.runs_on(device.backend); });
+    });
+  }
+  return devices;
+}
+
 }  // namespace
 
 Session::Session(const Options& options)
-    : worker({.timeout = options.settings.over({}).timeout}),
+    : catalogue(options.kernels),
+      race_detector(options.checks.races ? std::make_optional<RaceDetector>() : std::nullopt),
+      worker({options.settings.over({}).timeout, race_detector ? race_detector->wrapper() : Words(),
+              options.kernels}),
       rank(launcher_rank()),
       options_(options) {
   defer_interruptions();
   const Survey survey = survey_devices(worker);
-  selected = pick_devices(options.selection.devices, survey.devices);
+  selected = select_devices(options, survey);
   devices = rank ? share_of(*rank, selected) : selected;
   for (const Finding& finding : survey.findings) {
-    if (finding.hides_gpu) warnings.push_back(fmt::format("{}: {}", finding.cause, finding.fix));
+    if (finding.hides_gpu && !race_detector)
+      warnings.push_back(fmt::format("{}: {}", finding.cause, finding.fix));
   }
 }
 

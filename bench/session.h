@@ -8,6 +8,7 @@
 #include "options.h"
 #include "suite/catalogue.h"
 #include "suite/machine/fleet.h"
+#include "suite/own/race_detector.h"
 #include "suite/results/result_document.h"
 #include "suite/worker/worker.h"
 
@@ -29,6 +30,7 @@ class Session {
   [[nodiscard]] RunContext context(const Settings& settings, bool budgeted) const;
 
   Catalogue catalogue;
+  std::optional<RaceDetector> race_detector;  // with --races
   Worker worker;
   std::optional<Rank> rank;
   std::vector<DeviceInfo> selected;  // by --device

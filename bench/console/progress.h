@@ -19,6 +19,8 @@ class Progress {
   void step(const std::string& what);
   // What within the step is running just now, if anything.
   void detail(const std::string& what) const;
+  // Makes way for other output.
+  void clear() const;
 
  private:
   std::size_t steps_;

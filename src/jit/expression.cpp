@@ -144,6 +144,15 @@ std::optional<Number> evaluate(std::string_view expression, const Lookup& lookup
   return Parser(expression, lookup).whole();
 }
 
+std::vector<std::string> tokens_of(std::string_view text) {
+  std::vector<std::string> tokens;
+  while (!(text = trim(text)).empty()) {
+    tokens.emplace_back(text.substr(0, std::max<std::size_t>(word_length(text), 1)));
+    text.remove_prefix(tokens.back().size());
+  }
+  return tokens;
+}
+
 std::string replace_identifiers(std::string_view text,
                                 const std::function<std::string(const std::string&)>& replace) {
   std::string result;

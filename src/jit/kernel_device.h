@@ -19,6 +19,10 @@ class Kernel {
   [[nodiscard]] virtual std::uint64_t local_bytes() const = 0;
 
   virtual void set_buffer(unsigned index, Buffer& buffer) = 0;
+  // Part of a buffer, from a multiple of kArrayAlignment. This may be slow, and is not for timing.
+  virtual void set_range(unsigned index, Buffer& buffer, std::uint64_t at, std::uint64_t bytes) = 0;
+  // Local memory. CUDA has one such array, which is no argument, and ignores `index`.
+  virtual void set_local(unsigned index, std::uint64_t bytes) = 0;
   virtual void set_bytes(unsigned index, std::span<const std::byte> bytes) = 0;
   template <class Scalar>
   void set(unsigned index, const Scalar& value) {
@@ -42,7 +46,8 @@ class Outbox {
 
   virtual Buffer& buffer() = 0;
   // Waits for all queued work, and returns what the buffer then holds.
-  virtual std::span<const std::byte> fetch() = 0;
+  std::span<const std::byte> fetch() { return fetch_part(0, buffer().size()); }
+  virtual std::span<const std::byte> fetch_part(std::uint64_t at, std::uint64_t bytes) = 0;
 };
 
 // A device that compiles source at run time and runs it from one in-order queue.

@@ -45,6 +45,8 @@ class Planner {
         text_([this](const std::string& name) { return find(name); },
               [this](std::string_view directive) { obey(directive); }) {
     variables_["n"] = static_cast<std::int64_t>(problem.n);
+    variables_["stride"] = static_cast<std::int64_t>(problem.stride);
+    variables_["offset"] = static_cast<std::int64_t>(problem.offset);
     define_facts();
   }
 

@@ -49,7 +49,8 @@ struct PlanOptions {
 //   //@ needs expression | reason                          otherwise the case is skipped
 //   //@ pass kernel | groups | group size
 //   //@ scratch bytes      //@ state bytes      //@ partials count      //@ note key | text
-// The source does not depend on n, stride or offset. Throws UsageError for a malformed parameter.
+// Expressions may use n, stride and offset. The source is right for any n, though a constant may
+// suit it to this one. Throws UsageError for a malformed parameter.
 LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
                        const Params& params, PlanOptions options = {});
 

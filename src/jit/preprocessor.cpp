@@ -26,6 +26,19 @@ std::pair<std::string, std::string> first_word(std::string_view text) {
   return {std::string(text.substr(0, end)), std::string(text.substr(end))};
 }
 
+// The reverse of line_marker().
+std::optional<std::pair<int, std::string>> read_line_marker(std::string_view line) {
+  const auto quote = line.find('"');
+  if (!line.starts_with("#line ") || quote == std::string_view::npos) return std::nullopt;
+  const auto number = parse_number<int>(trim(line.substr(6, quote - 6)));
+  if (!number) return std::nullopt;
+  std::string file;
+  for (auto at = quote + 1; at + 1 < line.size() && line[at] != '"'; ++at) {
+    file += line[line[at] == '\\' ? ++at : at];
+  }
+  return std::pair(*number, file);
+}
+
 }  // namespace
 
 Preprocessor::Preprocessor(Finder find, DirectiveHandler on_directive)
@@ -49,16 +62,22 @@ std::optional<std::int64_t> Preprocessor::value_of(const std::string& name) cons
 void Preprocessor::include(const SourceFile& file) {
   if (included_once_.contains(file.name)) return;
   if (++depth_ > kDeepestInclude) throw BuildError(file.name + " includes itself");
-  const std::size_t index = files_.size();
+  std::size_t index = files_.size();
   files_.push_back(file.name);
   const std::size_t open_before = open_.size();
   int number = 0;
   for (const auto& line : split(file.text, '\n')) {
     ++number;
+    if (const auto marker = read_line_marker(line)) {
+      number = marker->first - 1;
+      index = files_.size();
+      files_.push_back(marker->second);
+      continue;
+    }
     try {
       if (auto kept = handle(line, file.name)) lines_.push_back({index, number, std::move(*kept)});
     } catch (const std::invalid_argument& fault) {
-      throw BuildError(fmt::format("{}:{}: {}", file.name, number, fault.what()));
+      throw BuildError(fmt::format("{}:{}: {}", files_[index], number, fault.what()));
     }
   }
   if (open_.size() != open_before) throw BuildError(file.name + ": an #if has no #endif");
@@ -171,6 +190,14 @@ std::string Preprocessor::text(bool line_markers) const {
     prelude += fmt::format("#define {} {}\n", name, constants_.at(name));
   }
   return prelude + '\n' + body;
+}
+
+std::string without_line_markers(const std::string& text) {
+  std::string kept;
+  for (const auto& line : split(text, '\n')) {
+    if (!read_line_marker(line)) kept += line + '\n';
+  }
+  return kept;
 }
 
 std::string line_marker(int number, std::string_view file) {

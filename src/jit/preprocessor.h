@@ -71,5 +71,6 @@ class Preprocessor {
 
 // A #line marker that names `file`, whatever characters it holds.
 std::string line_marker(int number, std::string_view file);
+std::string without_line_markers(const std::string& text);
 
 }  // namespace rb

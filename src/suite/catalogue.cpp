@@ -5,14 +5,16 @@
 
 #include "backends/host/host.h"
 #include "jit/kernel_strategy.h"
+#include "jit/plain_strategy.h"
 #include "peers/cuda/cuda_peers.h"
 #include "peers/host/host_peers.h"
 #include "peers/opencl/opencl_peers.h"
 
 namespace rb {
 
-Catalogue::Catalogue()
-    : strategies_{
+Catalogue::Catalogue(KernelFiles kernels)
+    : kernels_(std::move(kernels)),
+      strategies_{
           kernel_strategy("atomic", "one global atomic for each element"),
           kernel_strategy("host_partials", "each item writes its term; the host folds them"),
           kernel_strategy("tree", "a tree in local memory; the host folds one partial a group"),
@@ -29,6 +31,7 @@ Catalogue::Catalogue()
   for (const auto& more : {host_strategies(), cuda_peers(), opencl_peers(), host_peers()}) {
     strategies_.insert(strategies_.end(), more.begin(), more.end());
   }
+  for (const KernelFile& file : kernels_) add(user_strategy(file));
 }
 
 void Catalogue::add(StrategyPtr strategy) { strategies_.push_back(std::move(strategy)); }
@@ -48,6 +51,12 @@ StrategyPtr Catalogue::find(const std::string& name, Backend backend) const {
     return info.name == name && std::ranges::count(info.backends, backend) > 0;
   });
   return found == strategies_.end() ? nullptr : *found;
+}
+
+const KernelFile* Catalogue::file_of(const std::string& name, Backend backend) const {
+  const auto found = std::ranges::find_if(
+      kernels_, [&](const KernelFile& file) { return file.name == name && file.runs_on(backend); });
+  return found == kernels_.end() ? nullptr : &*found;
 }
 
 StrategyPtr read_probe(Backend backend) {

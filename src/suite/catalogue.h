@@ -4,13 +4,14 @@
 #include <vector>
 
 #include "core/strategy.h"
+#include "jit/kernel_file.h"
 
 namespace rb {
 
 // Every strategy. One name may have several entries, for different back ends.
 class Catalogue {
  public:
-  Catalogue();
+  explicit Catalogue(KernelFiles kernels = {});
 
   void add(StrategyPtr strategy);
 
@@ -18,8 +19,11 @@ class Catalogue {
   [[nodiscard]] std::vector<std::string> names() const;
   // Null if the strategy does not exist on that back end.
   [[nodiscard]] StrategyPtr find(const std::string& name, Backend backend) const;
+  // The user's file behind a strategy; null for one of ours.
+  [[nodiscard]] const KernelFile* file_of(const std::string& name, Backend backend) const;
 
  private:
+  KernelFiles kernels_;
   std::vector<StrategyPtr> strategies_;
 };
 

@@ -21,6 +21,11 @@ class Runner {
   // One record for each case. Throws Interrupted.
   std::vector<Record> run(const DeviceInfo& device, const Group& group);
 
+  // Times on this device with no ceiling measured, and on its event timer too if `device_clock`.
+  void skip_calibration(const std::string& device, bool device_clock) {
+    calibrations_[device] = {.device_clock = device_clock};
+  }
+
   // Of each device that has been timed, by id.
   [[nodiscard]] const std::map<std::string, Calibration>& calibrations() const {
     return calibrations_;

@@ -15,10 +15,10 @@ class CudaOutbox final : public Outbox {
 
   Buffer& buffer() override { return on_device_ ? *on_device_ : landing_; }
 
-  std::span<const std::byte> fetch() override {
-    const std::span bytes(CudaBuffer::pointer<std::byte>(landing_), landing_.size());
+  std::span<const std::byte> fetch_part(std::uint64_t at, std::uint64_t count) override {
+    const std::span bytes(CudaBuffer::pointer<std::byte>(landing_) + at, count);
     if (on_device_) {
-      on_device_->read(0, bytes);
+      on_device_->read(at, bytes);
     } else {
       RB_CUDA(cuStreamSynchronize, stream_);
     }

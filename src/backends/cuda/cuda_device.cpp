@@ -4,8 +4,8 @@
 
 #include "backends/cuda/cuda_program.h"
 #include "backends/cuda/nvrtc_compiler.h"
+#include "backends/cuda/plain_compiler.h"
 #include "backends/cuda/throttling.h"
-#include "core/machine.h"
 #include "jit/launch_plan.h"
 
 namespace rb {
@@ -26,6 +26,7 @@ CudaDevice::CudaDevice(CUdevice device, DeviceInfo info)
 CudaDevice::~CudaDevice() {
   gate_flag_.reset();
   programs_.clear();
+  plain_programs_.clear();
   const CudaDriver& driver = cuda_driver();
   driver.cuEventDestroy(before_);
   driver.cuEventDestroy(after_);
@@ -66,11 +67,29 @@ Program& CudaDevice::compile(const std::string& source) {
 }
 
 std::unique_ptr<Outbox> CudaDevice::make_outbox(std::uint64_t bytes, bool written_once) {
-  return make_cuda_outbox(stream_, bytes, written_once && !environment("RB_PAGEABLE"));
+  return make_cuda_outbox(stream_, bytes, written_once);
 }
 
 void CudaDevice::fill(Buffer& buffer, std::uint32_t word) {
   RB_CUDA(cuMemsetD32Async, CudaBuffer::address(buffer), word, buffer.size() / 4, stream_);
+}
+
+PlainProgram& CudaDevice::compile_plain(const std::string& source, const std::string& entry) {
+  PlainProgram& plain = plain_programs_[{source, entry}];
+  if (!plain.program) {
+    const PlainCuda built = compile_plain_cuda(source, entry, architecture_);
+    plain = {load_cuda_program(stream_, built.machine_code), built.symbol, built.signature};
+  }
+  return plain;
+}
+
+void CudaDevice::store(Buffer& buffer, std::uint64_t at, Value value) {
+  const CUdeviceptr cell = CudaBuffer::address(buffer) + at;
+  const std::size_t words = rb::info(value.type).bytes / 4;
+  const auto low = static_cast<std::uint32_t>(value.bits);
+  const auto high = static_cast<std::uint32_t>(value.bits >> 32);
+  RB_CUDA(cuMemsetD32Async, cell, low, words, stream_);
+  if (words == 2 && high != low) RB_CUDA(cuMemsetD32Async, cell + 4, high, 1, stream_);
 }
 
 void CudaDevice::finish() { RB_CUDA(cuStreamSynchronize, stream_); }

@@ -6,13 +6,13 @@
 
 #include "backends/cuda/cuda_buffer.h"
 #include "backends/cuda/driver.h"
-#include "jit/kernel_device.h"
+#include "jit/plain_device.h"
 
 namespace rb {
 
 // Makes the device's primary context current, which peer libraries then share through the runtime.
 // A thread can therefore use one CudaDevice at a time.
-class CudaDevice final : public KernelDevice {
+class CudaDevice final : public KernelDevice, public PlainDevice {
  public:
   CudaDevice(CUdevice device, DeviceInfo info);
   CudaDevice(const CudaDevice&) = delete;
@@ -29,6 +29,9 @@ class CudaDevice final : public KernelDevice {
   void fill(Buffer& buffer, std::uint32_t word) override;
   void finish() override;
 
+  PlainProgram& compile_plain(const std::string& source, const std::string& entry) override;
+  void store(Buffer& buffer, std::uint64_t at, Value value) override;
+
   // For peer libraries.
   [[nodiscard]] CUstream stream() const { return stream_; }
 
@@ -40,6 +43,7 @@ class CudaDevice final : public KernelDevice {
   CUevent before_ = nullptr;
   CUevent after_ = nullptr;
   std::map<std::string, std::unique_ptr<Program>> programs_;
+  std::map<std::pair<std::string, std::string>, PlainProgram> plain_programs_;
   std::unique_ptr<Kernel> gate_;
   std::unique_ptr<CudaBuffer> gate_flag_;
 };

@@ -25,13 +25,20 @@ class CudaKernel final : public Kernel {
     set(index, CudaBuffer::address(buffer));
   }
 
+  void set_range(unsigned index, Buffer& buffer, std::uint64_t at,
+                 std::uint64_t /*bytes*/) override {
+    set(index, CudaBuffer::address(buffer) + at);
+  }
+
+  void set_local(unsigned /*index*/, std::uint64_t bytes) override { shared_bytes_ = bytes; }
+
   void set_bytes(unsigned index, std::span<const std::byte> bytes) override {
     std::ranges::copy(bytes, values_.at(index).begin());
   }
 
   void launch(std::uint64_t groups, std::uint64_t group_size) override {
-    RB_CUDA(cuLaunchKernel, function_, groups, 1, 1, group_size, 1, 1, 0, stream_, pointers_.data(),
-            nullptr);
+    RB_CUDA(cuLaunchKernel, function_, groups, 1, 1, group_size, 1, 1, shared_bytes_, stream_,
+            pointers_.data(), nullptr);
   }
 
  private:
@@ -45,6 +52,7 @@ class CudaKernel final : public Kernel {
 
   CUstream stream_;
   CUfunction function_;
+  std::uint64_t shared_bytes_ = 0;
   std::array<std::array<std::byte, 16>, kMostArguments> values_{};
   std::array<void*, kMostArguments> pointers_{};
 };

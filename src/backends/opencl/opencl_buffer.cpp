@@ -57,9 +57,9 @@ class OpenclOutbox final : public Outbox {
 
   Buffer& buffer() override { return *buffer_; }
 
-  std::span<const std::byte> fetch() override {
-    buffer_->read(0, landing_);
-    return landing_;
+  std::span<const std::byte> fetch_part(std::uint64_t at, std::uint64_t bytes) override {
+    buffer_->read(at, landing_.subspan(at, bytes));
+    return landing_.subspan(at, bytes);
   }
 
  private:
@@ -73,7 +73,26 @@ class OpenclOutbox final : public Outbox {
 }  // namespace
 
 OpenclBuffer::OpenclBuffer(cl::CommandQueue queue, cl::Buffer memory, std::uint64_t bytes)
-    : queue_(std::move(queue)), memory_(std::move(memory)), bytes_(bytes) {}
+    : queue_(std::move(queue)),
+      memory_(std::move(memory)),
+      bytes_(bytes),
+      simulated_(queue_.getInfo<CL_QUEUE_DEVICE>().getInfo<CL_DEVICE_VENDOR>() == "Oclgrind") {}
+
+// After the host writes part of a buffer, Oclgrind takes all the rest of it to be uninitialised.
+void OpenclBuffer::remind_simulator() {
+  if (!simulated_) return;
+  std::vector<std::byte> whole(bytes_);
+  read(0, whole);
+  check_opencl(queue_.enqueueWriteBuffer(memory_, CL_TRUE, 0, bytes_, whole.data()),
+               "clEnqueueWriteBuffer");
+}
+
+void OpenclBuffer::fill(std::uint64_t at, std::uint64_t bytes, std::span<const std::byte> pattern) {
+  check_opencl(clEnqueueFillBuffer(queue_(), memory_(), pattern.data(), pattern.size(), at, bytes,
+                                   0, nullptr, nullptr),
+               "clEnqueueFillBuffer");
+  remind_simulator();
+}
 
 void OpenclBuffer::write(std::uint64_t at, std::span<const std::byte> bytes) {
   if (bytes.empty()) return;
@@ -81,6 +100,7 @@ void OpenclBuffer::write(std::uint64_t at, std::span<const std::byte> bytes) {
                "clEnqueueWriteBuffer");
   // A blocking write may return as soon as the driver has its own copy.
   check_opencl(queue_.finish(), "clFinish");
+  remind_simulator();
 }
 
 void OpenclBuffer::read(std::uint64_t at, std::span<std::byte> bytes) {
@@ -93,6 +113,7 @@ void OpenclBuffer::copy_within(std::uint64_t from, std::uint64_t to, std::uint64
   if (count == 0) return;
   check_opencl(queue_.enqueueCopyBuffer(memory_, memory_, from, to, count), "clEnqueueCopyBuffer");
   check_opencl(queue_.finish(), "clFinish");
+  remind_simulator();
 }
 
 std::unique_ptr<Buffer> make_opencl_buffer(const cl::CommandQueue& queue, std::uint64_t bytes,

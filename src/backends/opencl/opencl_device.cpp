@@ -7,7 +7,6 @@
 
 #include "backends/opencl/opencl_buffer.h"
 #include "backends/opencl/opencl_program.h"
-#include "core/machine.h"
 #include "core/text.h"
 #include "jit/launch_plan.h"
 
@@ -88,13 +87,22 @@ Program& OpenclDevice::compile(const std::string& source) {
 }
 
 std::unique_ptr<Outbox> OpenclDevice::make_outbox(std::uint64_t bytes, bool /*written_once*/) {
-  return make_opencl_outbox(queue_, allocate(bytes),
-                            !info_.is_cpu() && !environment("RB_PAGEABLE"));
+  return make_opencl_outbox(queue_, allocate(bytes), !info_.is_cpu());
 }
 
 void OpenclDevice::fill(Buffer& buffer, std::uint32_t word) {
-  check_opencl(queue_.enqueueFillBuffer(OpenclBuffer::native(buffer), word, 0, buffer.size()),
-               "clEnqueueFillBuffer");
+  static_cast<OpenclBuffer&>(buffer).fill(0, buffer.size(), std::as_bytes(std::span(&word, 1)));
+}
+
+PlainProgram& OpenclDevice::compile_plain(const std::string& source, const std::string& entry) {
+  PlainProgram& plain = plain_programs_[{source, entry}];
+  if (!plain.program) plain = build_plain_opencl_program(queue_, source, entry);
+  return plain;
+}
+
+void OpenclDevice::store(Buffer& buffer, std::uint64_t at, Value value) {
+  const auto bytes = std::as_bytes(std::span(&value.bits, 1)).first(rb::info(value.type).bytes);
+  static_cast<OpenclBuffer&>(buffer).fill(at, bytes.size(), bytes);
 }
 
 void OpenclDevice::finish() { check_opencl(queue_.finish(), "clFinish"); }

@@ -5,11 +5,11 @@
 #include <string>
 
 #include "backends/opencl/api.h"
-#include "jit/kernel_device.h"
+#include "jit/plain_device.h"
 
 namespace rb {
 
-class OpenclDevice final : public KernelDevice {
+class OpenclDevice final : public KernelDevice, public PlainDevice {
  public:
   OpenclDevice(const cl::Device& device, DeviceInfo info);
 
@@ -22,6 +22,9 @@ class OpenclDevice final : public KernelDevice {
   void fill(Buffer& buffer, std::uint32_t word) override;
   void finish() override;
 
+  PlainProgram& compile_plain(const std::string& source, const std::string& entry) override;
+  void store(Buffer& buffer, std::uint64_t at, Value value) override;
+
   // For peer libraries.
   cl::CommandQueue& queue() { return queue_; }
 
@@ -33,6 +36,7 @@ class OpenclDevice final : public KernelDevice {
   cl::CommandQueue queue_;
   std::string options_;
   std::map<std::string, std::unique_ptr<Program>> programs_;
+  std::map<std::pair<std::string, std::string>, PlainProgram> plain_programs_;
   std::unique_ptr<Kernel> gate_;
   std::unique_ptr<Buffer> gate_output_;
   std::uint32_t gate_turns_;

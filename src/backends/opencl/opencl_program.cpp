@@ -1,8 +1,10 @@
 #include "backends/opencl/opencl_program.h"
 
+#include <map>
 #include <utility>
 
 #include "backends/opencl/opencl_buffer.h"
+#include "backends/opencl/opencl_signature.h"
 #include "core/error.h"
 #include "core/text.h"
 
@@ -25,6 +27,19 @@ class OpenclKernel final : public Kernel {
     check_opencl(kernel_.setArg(index, OpenclBuffer::native(buffer)), "clSetKernelArg");
   }
 
+  void set_range(unsigned index, Buffer& buffer, std::uint64_t at, std::uint64_t bytes) override {
+    const cl_buffer_region region{at, bytes};
+    ranges_[index] = checked_opencl("clCreateSubBuffer", [&](cl_int* status) {
+      return OpenclBuffer::native(buffer).createSubBuffer(
+          CL_MEM_READ_WRITE, CL_BUFFER_CREATE_TYPE_REGION, &region, status);
+    });
+    check_opencl(kernel_.setArg(index, ranges_[index]), "clSetKernelArg");
+  }
+
+  void set_local(unsigned index, std::uint64_t bytes) override {
+    check_opencl(kernel_.setArg(index, cl::Local(bytes)), "clSetKernelArg");
+  }
+
   void set_bytes(unsigned index, std::span<const std::byte> bytes) override {
     check_opencl(kernel_.setArg(index, bytes.size(), bytes.data()), "clSetKernelArg");
   }
@@ -45,6 +60,7 @@ class OpenclKernel final : public Kernel {
 
   cl::CommandQueue queue_;
   cl::Kernel kernel_;
+  std::map<unsigned, cl::Buffer> ranges_;  // a kernel does not keep its arguments alive
 };
 
 class OpenclProgram final : public Program {
@@ -64,11 +80,8 @@ class OpenclProgram final : public Program {
   cl::Program program_;
 };
 
-}  // namespace
-
-std::unique_ptr<Program> build_opencl_program(const cl::CommandQueue& queue,
-                                              const std::string& source,
-                                              const std::string& options) {
+cl::Program build(const cl::CommandQueue& queue, const std::string& source,
+                  const std::string& options) {
   const cl::Device device = queue.getInfo<CL_QUEUE_DEVICE>();
   cl::Program program = checked_opencl("clCreateProgramWithSource", [&](cl_int* status) {
     return cl::Program(queue.getInfo<CL_QUEUE_CONTEXT>(), source, false, status);
@@ -79,7 +92,22 @@ std::unique_ptr<Program> build_opencl_program(const cl::CommandQueue& queue,
     throw BuildError(log.empty() ? "clBuildProgram failed and left no log" : log);
   }
   check_opencl(status, "clBuildProgram");
-  return std::make_unique<OpenclProgram>(queue, std::move(program));
+  return program;
+}
+
+}  // namespace
+
+std::unique_ptr<Program> build_opencl_program(const cl::CommandQueue& queue,
+                                              const std::string& source,
+                                              const std::string& options) {
+  return std::make_unique<OpenclProgram>(queue, build(queue, source, options));
+}
+
+PlainProgram build_plain_opencl_program(const cl::CommandQueue& queue, const std::string& source,
+                                        const std::string& entry) {
+  const cl::Program program = build(queue, source, "-cl-kernel-arg-info");
+  const Signature signature = opencl_signature(queue, program, source, entry);
+  return {std::make_unique<OpenclProgram>(queue, program), signature.entry, signature};
 }
 
 }  // namespace rb

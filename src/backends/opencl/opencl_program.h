@@ -4,7 +4,7 @@
 #include <string>
 
 #include "backends/opencl/api.h"
-#include "jit/kernel_device.h"
+#include "jit/plain_device.h"
 
 namespace rb {
 
@@ -12,5 +12,9 @@ namespace rb {
 std::unique_ptr<Program> build_opencl_program(const cl::CommandQueue& queue,
                                               const std::string& source,
                                               const std::string& options);
+
+// The same for a user's kernel, with the driver's own language version and warnings.
+PlainProgram build_plain_opencl_program(const cl::CommandQueue& queue, const std::string& source,
+                                        const std::string& entry);
 
 }  // namespace rb

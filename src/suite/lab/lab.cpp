@@ -7,9 +7,11 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "jit/plain_reducer.h"
 #include "suite/lab/contender.h"
 #include "suite/lab/race.h"
 #include "suite/lab/verification.h"
+#include "suite/own/diagnosis.h"
 
 namespace rb {
 namespace {
@@ -19,6 +21,18 @@ void skip_over_budget(Outcome& outcome, double predicted, double budget) {
                fmt::format("one call would take longer than the --budget of {} s", budget),
                "budget");
   outcome.predicted_seconds = predicted;
+}
+
+void pass_on_warnings(const Outcome& outcome, std::vector<std::string>& warnings) {
+  const auto log = outcome.notes.find(kWarningsNote);
+  if (log == outcome.notes.end()) return;
+  for (std::string& line : split(log->second, '\n')) {
+    if (line.starts_with("warning: ")) {
+      warnings.push_back(line.substr(line.find(' ') + 1));
+    } else if (line.find(": warning") != std::string::npos) {
+      warnings.push_back(std::move(line));
+    }
+  }
 }
 
 }  // namespace
@@ -46,6 +60,10 @@ GroupReport Lab::run(const Group& group, const Catalogue& catalogue, const Setti
   std::vector<Forecaster::Subject> subjects;
   std::deque<Contender> contenders;
   Contenders runnable;
+  Contenders unscreened;
+  const auto is_users = [&](const Strategy& strategy) {
+    return catalogue.file_of(strategy.info().name, device.backend) != nullptr;
+  };
   for (int place = 0; place < std::ssize(group.cases); ++place) {
     const Case& spec = group.cases[place];
     const Forecaster::Subject subject{*catalogue.find(spec.strategy, device.backend), spec.params(),
@@ -60,11 +78,21 @@ GroupReport Lab::run(const Group& group, const Catalogue& catalogue, const Setti
     subjects.push_back(subject);
     Contender& contender =
         contenders.emplace_back(subject.strategy, subject.params, problem, arena_, place);
-    if (contender.can_run()) runnable.push_back(&contender);
+    if (!contender.can_run()) continue;
+    if (is_users(subject.strategy)) {
+      screen(arena_, problem, workload.data.seed, contender);
+    } else {
+      unscreened.push_back(&contender);
+    }
+    if (contender.outcome.stands()) {
+      runnable.push_back(&contender);
+    } else {
+      Referee(arena_, problem, sources, settings.tolerance).examine(contender);
+    }
   }
 
   if (!runnable.empty()) {
-    verify_patterns(arena_, problem, workload.data.seed, runnable);
+    verify_patterns(arena_, problem, workload.data.seed, unscreened);
     Referee referee(arena_, problem, sources, settings.tolerance);
     for (Contender* contender : runnable) referee.examine(*contender);
     if (settings.timed) {
@@ -79,7 +107,13 @@ GroupReport Lab::run(const Group& group, const Catalogue& catalogue, const Setti
       forecaster_.remember(subjects[k],
                            contender.outcome.seconds.value_or(contender.last_seconds()));
     }
-    report.outcomes[subjects[k].place] = std::move(contender.outcome);
+    Outcome& outcome = report.outcomes[subjects[k].place] = std::move(contender.outcome);
+    pass_on_warnings(outcome, report.warnings);
+    const bool is_baffling = outcome.reason_code == "pattern" || outcome.repeatable == false;
+    if (outcome.status == Status::wrong && is_baffling && is_users(subjects[k].strategy)) {
+      outcome.reason +=
+          diagnose(subjects[k].strategy, subjects[k].params, problem, arena_, subjects[k].place);
+    }
   }
   arena_.heartbeat().announce(Heartbeat::Phase::loading);
   return report;

@@ -10,6 +10,7 @@
 #include "suite/lab/contender.h"
 #include "suite/lab/special_inputs.h"
 #include "suite/lab/verification.h"
+#include "suite/own/diagnosis.h"
 
 namespace rb {
 namespace {
@@ -38,13 +39,20 @@ constexpr auto kLargeShapes = std::to_array<Shape>({{70001, 1, 1}, {40003, 3, 2}
 
 class Checker {
  public:
-  Checker(const StrategyCheck& check, const Strategy& strategy, Arena& arena)
-      : check_(check), strategy_(strategy), arena_(arena) {}
+  Checker(const StrategyCheck& check, const Strategy& strategy, Arena& arena, bool is_users)
+      : check_(check), strategy_(strategy), is_users_(is_users), arena_(arena) {}
 
   CheckOutcome run() {
-    for (const Shape& shape : kShapes) try_shape(shape);
-    try_special_values();
-    if (check_.large) {
+    if (check_.effort == StrategyCheck::Effort::simulated) {
+      // Less than a group, whole groups, and just past the 16 KiB that a fast strategy gives to
+      // one.
+      const std::uint64_t several_groups = 16384 / info(check_.type).bytes + 5;
+      for (const Shape& shape : {Shape{7, 3, 2}, {512}, {several_groups, 1, 1}}) try_shape(shape);
+    } else {
+      for (const Shape& shape : kShapes) try_shape(shape);
+      try_special_values();
+    }
+    if (check_.effort == StrategyCheck::Effort::large) {
       for (const Shape& shape : kLargeShapes) try_shape(shape);
     }
     if (ran_any_ || result_.status != CheckStatus::passed) return result_;
@@ -52,7 +60,13 @@ class Checker {
   }
 
  private:
-  void try_shape(const Shape& shape) {
+  void try_shape(Shape shape) {
+    // A user's kernel may take no stride or offset, and must still meet each size.
+    if (is_users_ &&
+        strategy_.refusal({check_.op, check_.type, shape.n, shape.stride, shape.offset},
+                          arena_.device().info(), check_.params)) {
+      shape = {shape.n};
+    }
     const Problem problem{check_.op, check_.type, shape.n, shape.stride, shape.offset};
     attempt(
         problem, generate(Distribution::uniform, problem, 1), true,
@@ -76,23 +90,31 @@ class Checker {
     if (result_.status != CheckStatus::passed) return;
     Contender contender(strategy_, check_.params, problem, arena_, 0);
     const Outcome& outcome = contender.outcome;
+    const bool simulated = check_.effort == StrategyCheck::Effort::simulated;
     if (contender.can_run()) {
       ran_any_ = true;
       flushes_subnormals_ = outcome.notes.contains("subnormals");
-      if (random) verify_patterns(arena_, problem, 1, {&contender});
+      if (random && !simulated) {
+        is_users_ ? screen(arena_, problem, 1, contender)
+                  : verify_patterns(arena_, problem, 1, {&contender});
+      }
       if (outcome.stands()) Referee(arena_, problem, sources, kDefaultTolerance).examine(contender);
     }
     if (outcome.status == Status::skipped) {
       skip_reason_ = outcome.reason;
-    } else if (random ? !outcome.stands() : outcome.status != Status::ok) {
+    } else if (random && !simulated ? !outcome.stands() : outcome.status != Status::ok) {
       result_ = {strategy_.info().peer ? CheckStatus::warning : CheckStatus::failed,
                  fmt::format("{}: {}", where, outcome.reason), outcome.expected.value_or(""),
                  outcome.value.value_or("")};
+      if (is_users_ && outcome.reason_code == "pattern") {
+        result_.reason += diagnose(strategy_, check_.params, problem, arena_, 0);
+      }
     }
   }
 
   const StrategyCheck& check_;
   const Strategy& strategy_;
+  bool is_users_;
   Arena& arena_;
   CheckOutcome result_;
   std::string skip_reason_;
@@ -108,9 +130,9 @@ std::string StrategyCheck::name() const {
   return text;
 }
 
-CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
-                                Arena& arena) {
-  return Checker(check, strategy, arena).run();
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, Arena& arena,
+                                bool is_users) {
+  return Checker(check, strategy, arena, is_users).run();
 }
 
 CheckOutcome check_event_timer(Arena& arena) {

@@ -11,16 +11,24 @@ namespace rb {
 
 // One strategy, operator and type, over awkward sizes, offsets, strides and special values.
 struct StrategyCheck {
+  enum class Effort {
+    simulated,  // a few calls, for a race detector to watch
+    small,
+    large  // also at a size where races show
+  };
+
   std::string strategy;
   Op op = Op::sum;
   Type type = Type::f32;
   Params params;
-  bool large = false;  // also at a size where races show
+  Effort effort = Effort::small;
 
   [[nodiscard]] std::string name() const;  // "strategy/tuned/sum/f32"
 };
 
-CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, Arena& arena);
+// A user's strategy is told why it is wrong.
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, Arena& arena,
+                                bool is_users = false);
 
 inline constexpr const char* kEventTimerCheck = "event_timer";
 CheckOutcome check_event_timer(Arena& arena);

@@ -113,12 +113,15 @@ std::vector<PlannedCheck> plan_checks(const CheckSelection& checks, const Select
     if (device.backend != Backend::host) {
       Words names = names_in(device_checks());
       if (!checks.small) names.emplace_back(kEventTimerCheck);
-      const bool by_default = !narrowed && selection.strategies.empty();
+      const bool by_default = !narrowed && selection.strategies.empty() && !checks.races;
       for (const auto& name : names)
         offer(device, name, by_default, DeviceCheckRequest{device, name});
     }
     for (StrategyCheck& check : strategy_checks(selection, catalogue, device)) {
-      check.large = !checks.small;
+      using Effort = StrategyCheck::Effort;
+      check.effort = checks.races   ? Effort::simulated
+                     : checks.small ? Effort::small
+                                    : Effort::large;
       offer(device, check.name(), checks.full || narrowed || is_sampled(check),
             StrategyCheckRequest{device, check});
     }

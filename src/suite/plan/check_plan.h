@@ -18,6 +18,7 @@ struct PlannedCheck {
 struct CheckSelection {
   bool full = false;   // every operator and type, not a covering sample
   bool small = false;  // no large inputs: for a simulator
+  bool races = false;  // the strategies alone, under a race detector
   Words only;          // patterns; each is looked for among all checks
 };
 

@@ -137,7 +137,7 @@ std::vector<std::uint64_t> parse_sizes(const Words& given) {
   return {sizes.begin(), sizes.end()};
 }
 
-std::vector<Params> param_combinations(const Words& given) {
+std::map<std::string, Words> param_lists(const Words& given) {
   std::map<std::string, Words> values;
   for (const auto& word : given) {
     const auto equals = word.find('=');
@@ -150,9 +150,12 @@ std::vector<Params> param_combinations(const Words& given) {
       add_once(values[name], std::string(trim(value)));
     }
   }
+  return values;
+}
 
+std::vector<Params> param_combinations(const Words& given) {
   std::vector<Params> combinations(1);
-  for (const auto& [name, choices] : values) {
+  for (const auto& [name, choices] : param_lists(given)) {
     if (combinations.size() * choices.size() > kMostCases) {
       throw UsageError(fmt::format("--param makes over {} cases: give fewer values", kMostCases));
     }

@@ -50,7 +50,9 @@ std::vector<DeviceInfo> pick_devices(const Words& given, const std::vector<Devic
 // In rising order.
 std::vector<std::uint64_t> parse_sizes(const Words& given);
 
-// Every combination of the values in "NAME=V1,V2" words; one empty one if there are none.
+// The values in "NAME=V1,V2" words, by name.
+std::map<std::string, Words> param_lists(const Words& given);
+// Every combination of those values; one empty one if there are none.
 std::vector<Params> param_combinations(const Words& given);
 
 template <class Table>

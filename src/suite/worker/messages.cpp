@@ -37,6 +37,7 @@ RB_MEMBERS(CalibrationRequest, a)
 RB_MEMBERS(GroupRequest, a, b, c, d)
 RB_MEMBERS(DeviceCheckRequest, a, b)
 RB_MEMBERS(StrategyCheckRequest, a, b)
+RB_MEMBERS(KernelFile, a, b, c, d, e, f, g)
 RB_MEMBERS(Failure, a, b, c)
 
 template <class T, template <class...> class Template>
@@ -96,6 +97,8 @@ Message from_bytes(const Bytes& bytes) {
 
 Bytes encode(const Request& request) { return to_bytes(request); }
 Bytes encode(const Reply& reply) { return to_bytes(reply); }
+Bytes encode(const KernelFiles& kernels) { return to_bytes(kernels); }
+KernelFiles decode_kernels(const Bytes& bytes) { return from_bytes<KernelFiles>(bytes); }
 Request decode_request(const Bytes& bytes) { return from_bytes<Request>(bytes); }
 Reply decode_reply(const Bytes& bytes) { return from_bytes<Reply>(bytes); }
 

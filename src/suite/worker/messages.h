@@ -53,6 +53,9 @@ using Reply = std::variant<Failure, Survey, Calibration, GroupReport, CheckOutco
 using Bytes = std::vector<std::uint8_t>;
 Bytes encode(const Request& request);
 Bytes encode(const Reply& reply);
+// The first message that a worker gets, and the only one with no reply.
+Bytes encode(const KernelFiles& kernels);
+KernelFiles decode_kernels(const Bytes& bytes);
 Request decode_request(const Bytes& bytes);
 Reply decode_reply(const Bytes& bytes);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <new>
+#include <utility>
 
 #include "core/error.h"
 #include "jit/kernel_device.h"
@@ -15,7 +16,8 @@ namespace {
 
 class Server {
  public:
-  explicit Server(Heartbeat& heartbeat) : heartbeat_(heartbeat) {}
+  Server(Heartbeat& heartbeat, KernelFiles kernels)
+      : heartbeat_(heartbeat), catalogue_(std::move(kernels)) {}
 
   Reply answer(const Request& request) {
     heartbeat_.announce(Heartbeat::Phase::loading);
@@ -67,8 +69,11 @@ class Server {
   }
 
   CheckOutcome handle(const StrategyCheckRequest& request) {
-    const StrategyPtr strategy = catalogue_.find(request.check.strategy, request.device.backend);
-    return run_strategy_check(request.check, *strategy, lab_for(request.device).arena());
+    const std::string& name = request.check.strategy;
+    const Backend backend = request.device.backend;
+    return run_strategy_check(request.check, *catalogue_.find(name, backend),
+                              lab_for(request.device).arena(),
+                              catalogue_.file_of(name, backend) != nullptr);
   }
 
   Heartbeat& heartbeat_;
@@ -81,7 +86,9 @@ class Server {
 int serve() {
   // A compiler that a driver starts must not keep the socket open after this process has died.
   fcntl(kWorkerSocket, F_SETFD, FD_CLOEXEC);
-  Server server(*map_heartbeat(kWorkerHeartbeat));
+  const auto kernels = receive_message(kWorkerSocket);
+  if (!kernels) return 0;
+  Server server(*map_heartbeat(kWorkerHeartbeat), decode_kernels(*kernels));
   while (const auto message = receive_message(kWorkerSocket)) {
     if (!send_message(kWorkerSocket, encode(server.answer(decode_request(*message))))) break;
   }

@@ -103,6 +103,7 @@ void Worker::start() {
   if (process_ == 0) become_worker(parent, ends[1], heartbeat_file_, argv.data());
   close(ends[1]);
   socket_ = ends[0];
+  send_message(socket_, encode(options_.kernels));
 }
 
 Reply Worker::ask(const Request& request) {

@@ -17,6 +17,7 @@ class Worker {
   struct Options {
     double timeout = Settings{}.timeout;  // for one call
     std::vector<std::string> wrapper;     // a command that the worker is started through
+    KernelFiles kernels;
   };
 
   explicit Worker(Options options);
@@ -26,6 +27,9 @@ class Worker {
 
   // A crash or a hang comes back as a Failure. Throws Interrupted.
   Reply ask(const Request& request);
+
+  // Ends the process; the next request starts another.
+  void retire() { stop(); }
 
   void set_timeout(double seconds) { options_.timeout = seconds; }
 

@@ -1,0 +1,106 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "commands.h"
+#include "console/findings.h"
+#include "console/output.h"
+#include "console/progress.h"
+#include "core/error.h"
+#include "core/text.h"
+#include "session.h"
+#include "suite/stopwatch.h"
+#include "suite/tuning/presets.h"
+#include "suite/tuning/tuner.h"
+
+namespace rb {
+namespace {
+
+std::string describe(const Params& params) {
+  std::string text;
+  for (const auto& [name, value] : params) text += fmt::format(" {}={}", name, value);
+  return text.empty() ? "the default" : text.substr(1);
+}
+
+std::string describe(const TuningTask& task) {
+  return fmt::format("{} on {}: {}, n = {}", task.spec.strategy, task.workload.device,
+                     input_label(task.workload), format_count(task.workload.n));
+}
+
+void print_result(const TuningTask& task, const TuningResult& result) {
+  print_line(describe(task), Style::bold);
+  if (!result.winner) return print_line("  nothing was verified", Style::bad);
+  std::string speed = format_seconds(result.seconds);
+  if (result.default_seconds > result.seconds) {
+    speed += fmt::format(", {:.2f} times as fast as the default",
+                         result.default_seconds / result.seconds);
+  }
+  print_wrapped("  ",
+                fmt::format("{}: {} ({} tried)", describe(*result.winner), speed, result.tried),
+                Style::good);
+  if (result.faults.empty()) return;
+  const Record& first = result.faults.front();
+  print_wrapped(
+      "  ",
+      fmt::format("{} failed, and did not count. The first was {}: {}", result.faults.size(),
+                  describe(first.spec.preset), first.outcome.reason),
+      Style::warning);
+}
+
+}  // namespace
+
+ExitStatus tune_command(const Options& options) {
+  const Stopwatch stopwatch;
+  const TuningFile file(options.tuning);
+  file.require_writable();
+  Session session(options);
+  for (const auto& warning : session.warnings) print_warning(warning);
+  auto tasks = plan_tuning(options.selection, session.selected, session.catalogue);
+  std::erase_if(tasks, [&](const TuningTask& task) {
+    return std::ranges::count(session.devices, task.workload.device, &DeviceInfo::id) == 0;
+  });
+
+  Tuner tuner(session.worker, session.catalogue, options.settings.over({}), options.device_clock);
+  std::vector<Record> failures;
+  std::size_t done = 0;
+  std::size_t kept = 0;
+  Progress progress(tasks.size(), true);
+  for (const TuningTask& task : tasks) {
+    const double left = options.tuning_seconds - stopwatch.seconds();
+    if (left <= 0 && done > 0) break;
+    progress.step(describe(task));
+    tuner.on_progress = [&](std::size_t tried, const Params& leader) {
+      progress.detail(fmt::format("{} tried; ahead: {}", tried, describe(leader)));
+    };
+    const DeviceInfo& device = device_by_id(session.devices, task.workload.device);
+    const TuningResult result =
+        tuner.tune(task, device, left / static_cast<double>(tasks.size() - done++));
+    progress.clear();
+    print_result(task, result);
+    if (!result.winner) {
+      failures.push_back(result.standard);
+      continue;
+    }
+    Tuning tuning = identify(task.workload, task.spec, *result.winner, device, session.catalogue);
+    tuning.seconds = result.seconds;
+    tuning.default_seconds = result.default_seconds;
+    std::vector<std::string> warnings;
+    file.add(tuning, warnings);
+    for (const auto& warning : warnings) print_warning(warning);
+    ++kept;
+  }
+
+  if (!failures.empty()) print_findings(failures);
+  if (done < tasks.size()) {
+    print_warning(
+        fmt::format("the time ran out with {} of {} left to tune: give more --time, or select less",
+                    tasks.size() - done, tasks.size()));
+  }
+  if (kept > 0 && !file.is_none()) print_line("Winners: " + file.path());
+  if (std::ranges::any_of(failures, &Record::fails)) return kFoundFault;
+  if (kept == 0 && !failures.empty())
+    throw UsageError("nothing could be tuned: " + failures.back().outcome.reason);
+  return kFine;
+}
+
+}  // namespace rb

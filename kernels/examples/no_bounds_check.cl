@@ -1,0 +1,11 @@
+// WRONG: the last group reads past the end, unless n is a multiple of the group.
+//   reducebench --kernel no_bounds_check.cl --size 1000
+__kernel void sum(__global const float* x, ulong n, __global float* out, __local float* scratch) {
+  const uint me = get_local_id(0);
+  scratch[me] = x[get_global_id(0)];
+  for (uint reach = get_local_size(0) / 2; reach > 0; reach /= 2) {
+    barrier(CLK_LOCAL_MEM_FENCE);
+    if (me < reach) scratch[me] += scratch[me + reach];
+  }
+  if (me == 0) out[get_group_id(0)] = scratch[0];
+}

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <string>
+
+#include "core/strategy.h"
+#include "jit/kernel_file.h"
+#include "jit/plain_arguments.h"
+
+namespace rb {
+
+// A user's kernel that was written for one operator and type, and runs as it is.
+class PlainStrategy final : public Strategy {
+ public:
+  PlainStrategy(StrategyInfo info, KernelFile file);
+
+  [[nodiscard]] const KernelFile& file() const { return file_; }
+  // The file's text, after a definition of each of the `resolved` parameters that it wants.
+  [[nodiscard]] std::string source(const Params& resolved) const;
+
+  [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo& device,
+                                                  const Params& params) const override;
+  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
+                                            const Params& params) const override;
+  // Throws UsageError if the arguments do not match the kernel.
+  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
+                                 const Params& params) const override;
+
+ private:
+  [[nodiscard]] Params resolve(const Problem& problem, const DeviceInfo& device,
+                               const Params& params) const;
+  [[nodiscard]] const PlainProgram& compile(const Problem& problem, Device& device,
+                                            const Params& resolved) const;
+
+  KernelFile file_;
+  std::string code_;
+  Arguments arguments_;
+};
+
+// The strategy of a --kernel, plain or generic.
+StrategyPtr user_strategy(const KernelFile& file);
+
+}  // namespace rb

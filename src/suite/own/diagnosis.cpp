@@ -1,0 +1,221 @@
+#include "suite/own/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "core/text.h"
+#include "jit/plain_reducer.h"
+#include "oracle/pattern.h"
+#include "suite/lab/verification.h"
+#include "suite/stopwatch.h"
+
+namespace rb {
+namespace {
+
+constexpr std::uint64_t kSeed = 1;
+constexpr std::uint64_t kLargestProbe = 1 << 22;
+constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
+constexpr int kMostRepeats = 12;
+constexpr double kRepeatSeconds = 0.5;
+
+std::uint64_t number_in(const Params& map, const std::string& key, std::uint64_t otherwise) {
+  const auto found = map.find(key);
+  return found == map.end() ? otherwise
+                            : parse_number<std::uint64_t>(found->second).value_or(otherwise);
+}
+
+// An array, and after it elements that change no answer.
+class Padded final : public Source {
+ public:
+  Padded(SourcePtr array, Op op, std::uint64_t size)
+      : Source(array->type(), size), array_(std::move(array)), neutral_(info(type()).bytes) {
+    const bool repeats_are_idle = info(op).family == Family::extreme || op == Op::bit_and ||
+                                  op == Op::argmin || op == Op::argmax;
+    if (repeats_are_idle && array_->size() > 0) array_->read(0, neutral_);
+  }
+
+  void read(std::uint64_t first, std::span<std::byte> out) const override {
+    const std::uint64_t left = array_->size() - std::min(first, array_->size());
+    const std::uint64_t real = std::min(left * neutral_.size(), out.size());
+    if (real > 0) array_->read(first, out.first(real));
+    for (std::uint64_t at = real; at < out.size(); ++at) out[at] = neutral_[at % neutral_.size()];
+  }
+
+ private:
+  SourcePtr array_;
+  std::vector<std::byte> neutral_;
+};
+
+// Where a call changes the input or what lies around it, if it does.
+std::optional<std::string> tampering(Arena& arena, const Problem& problem, Contender& contender) {
+  const Layout layout(problem);
+  if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
+  arena.load(problem, patterns_for(problem, kSeed).front().sources);
+  const Input input = arena.first_copy();
+  std::vector<std::byte> before(layout.total_bytes());
+  std::vector<std::byte> after(before.size());
+  input.buffer->read(0, before);
+  contender.call(input);
+  input.buffer->read(0, after);
+  const auto changed = std::ranges::mismatch(before, after).in1;
+  if (changed == before.end()) return std::nullopt;
+
+  const std::uint64_t element = (changed - before.begin()) / info(problem.type).bytes;
+  const bool in_y = input.y != input.x && element >= input.y;
+  const std::uint64_t index = element - (in_y ? input.y : input.x);
+  const auto cell = fmt::format("{}[{}]", in_y ? 'y' : 'x', static_cast<std::int64_t>(index));
+  if (index >= problem.extent()) return "it writes beyond the buffer: to " + cell;
+  return fmt::format("it writes to its input, at {}, so a second call sees other data", cell);
+}
+
+class Diagnoser {
+ public:
+  Diagnoser(const Strategy& strategy, const Params& params, const Problem& problem, Arena& arena,
+            int place)
+      : strategy_(strategy), params_(params), problem_(problem), arena_(arena), place_(place) {}
+
+  std::string run() {
+    Contender original = contender_at(problem_.n);
+    if (!original.can_run()) return "";
+    const Params& shape = original.outcome.params;
+    span_ =
+        std::min(number_in(shape, "GROUP_SIZE", 256) * number_in(shape, "ITEMS", 1), kLargestProbe);
+    try_sizes();
+    if (wrong_.empty()) {
+      return fmt::format(
+          "\nsmallest failing size found: n = {}\nevidence: the answer is different on "
+          "each run: it was right when tried again, so items race",
+          problem_.n);
+    }
+
+    const Probe& smallest = wrong_.front();
+    const Outcome& outcome = smallest.outcome;
+    std::string lines = fmt::format("\nsmallest failing size found: n = {}", smallest.n);
+    if (outcome.value)
+      lines += fmt::format(", expected {}, got {}", *outcome.expected, *outcome.value);
+    for (const auto& finding : evidence()) lines += "\nevidence: " + finding;
+    return lines;
+  }
+
+ private:
+  struct Probe {
+    std::uint64_t n;
+    Outcome outcome;
+
+    [[nodiscard]] std::uint64_t groups() const { return number_in(outcome.notes, kGroupsNote, 0); }
+  };
+
+  [[nodiscard]] Problem sized(std::uint64_t n) const {
+    Problem problem = problem_;
+    problem.n = n;
+    return problem;
+  }
+
+  Contender contender_at(std::uint64_t n) { return {strategy_, params_, sized(n), arena_, place_}; }
+
+  // Around one group and a few, whole and not; then upwards until something fails.
+  void try_sizes() {
+    std::set<std::uint64_t> sizes = {1, 2, 3, 5, 33, span_ - 1, span_, span_ + 1, 2 * span_};
+    const std::uint64_t few_groups = 4 * span_;
+    sizes.insert({2 * span_ + 1, few_groups, problem_.n});
+    for (std::uint64_t n = 4 * few_groups; n < std::min(problem_.n, kLargestProbe); n *= 4) {
+      sizes.insert(n);
+    }
+    for (const std::uint64_t n : sizes) {
+      if (n > few_groups && !wrong_.empty()) break;
+      if (n > problem_.n && Layout(sized(n)).total_bytes() > 8 * kLargestWatchedInput) break;
+      Contender contender = contender_at(n);
+      if (!contender.can_run() || (n == 0 && problem_.n > 0)) continue;
+      screen(arena_, sized(n), kSeed, contender);
+      (contender.outcome.stands() ? right_ : wrong_).push_back({n, std::move(contender.outcome)});
+    }
+  }
+
+  std::vector<std::string> evidence() {
+    std::vector<std::string> found;
+    const auto is_whole = [&](const Probe& probe) { return probe.n % span_ == 0; };
+    const auto is_one_group = [](const Probe& probe) { return probe.groups() == 1; };
+    const bool writes = !wrong_.front().outcome.value;
+    if (!writes && differs_between_runs()) {
+      found.emplace_back("the answer is different on each run of one input: items race");
+    } else if (!writes && reads_beyond()) {
+      found.emplace_back("it reads beyond the buffer: what lies past the end changes the answer");
+    }
+    if (std::ranges::none_of(wrong_, is_whole) && std::ranges::any_of(right_, is_whole) &&
+        !is_whole({problem_.n, {}})) {
+      found.push_back(
+          fmt::format("only at sizes that are no multiple of the group's {} elements", span_));
+    }
+    if (std::ranges::none_of(wrong_, is_one_group) && std::ranges::any_of(right_, is_one_group)) {
+      found.emplace_back("only with several groups");
+    }
+    if (wrong_.front().outcome.reason.find("wrote no answer") != std::string::npos) {
+      found.emplace_back(
+          "a cell of out was never set; if the kernel leaves its answer in out[0], add --finish "
+          "direct");
+    }
+    return found;
+  }
+
+  // A race shows best at a large size.
+  bool differs_between_runs() {
+    const Problem problem = sized(std::max(wrong_.back().n, std::min(problem_.n, kLargestProbe)));
+    Contender contender = contender_at(problem.n);
+    if (!contender.can_run()) return false;
+    arena_.load(problem, patterns_for(problem, kSeed).front().sources);
+    const Value first = contender.call(arena_.first_copy()).value;
+    const Stopwatch stopwatch;
+    for (int k = 0; k < kMostRepeats && stopwatch.seconds() < kRepeatSeconds; ++k) {
+      if (!same_number(first, contender.call(arena_.first_copy()).value)) return true;
+    }
+    return false;
+  }
+
+  bool reads_beyond() {
+    const Problem problem = sized(wrong_.front().n);
+    Contender contender = contender_at(problem.n);
+    const Sources sources = patterns_for(problem, kSeed).front().sources;
+    arena_.load(problem, sources);
+    const Value amid_poison = contender.call(arena_.first_copy()).value;
+
+    const Problem longer = sized(problem.n + 2 * span_);
+    const auto padded = [&](const SourcePtr& array) -> SourcePtr {
+      return array ? std::make_shared<Padded>(array, problem.op, longer.n) : nullptr;
+    };
+    arena_.load(longer, {padded(sources.x), padded(sources.y)});
+    const Value amid_padding = contender.call(arena_.first_copy()).value;
+    // What is left in local memory also changes from call to call.
+    arena_.load(problem, sources);
+    return !same_number(amid_poison, amid_padding) &&
+           same_number(amid_poison, contender.call(arena_.first_copy()).value);
+  }
+
+  const Strategy& strategy_;
+  const Params& params_;
+  Problem problem_;
+  Arena& arena_;
+  int place_;
+  std::uint64_t span_ = 1;  // the elements of one group
+  std::vector<Probe> right_;
+  std::vector<Probe> wrong_;  // by rising size
+};
+
+}  // namespace
+
+void screen(Arena& arena, const Problem& problem, std::uint64_t seed, Contender& contender) {
+  if (const auto found = tampering(arena, problem, contender)) {
+    return contender.outcome.drop(Status::wrong, *found, "pattern");
+  }
+  verify_patterns(arena, problem, seed, {&contender});
+}
+
+std::string diagnose(const Strategy& strategy, const Params& params, const Problem& problem,
+                     Arena& arena, int place) {
+  return Diagnoser(strategy, params, problem, arena, place).run();
+}
+
+}  // namespace rb

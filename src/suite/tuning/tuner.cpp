@@ -1,0 +1,236 @@
+#include "suite/tuning/tuner.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "core/error.h"
+#include "core/text.h"
+#include "suite/runner.h"
+#include "suite/stopwatch.h"
+#include "suite/tuning/presets.h"
+#include "suite/tuning/search.h"
+
+namespace rb {
+namespace {
+
+struct Effort {
+  int repetitions;
+  double min_time;
+};
+constexpr Effort kGlance = {5, 0.003};
+constexpr Effort kScrutiny = {15, 0.005};
+
+constexpr std::size_t kLargestBatch = 16;
+constexpr std::size_t kAnchors = 2;
+constexpr std::size_t kFinalists = 5;
+constexpr double kSearchShare = 0.8;  // of the time; the rest is for the finals
+constexpr double kLeastGain = 0.01;
+// A candidate that is forecast to take this many times the default's call is not run in full.
+constexpr double kSlowness = 4;
+constexpr double kLeastBudget = 0.02;
+
+using Lists = std::map<std::string, Words>;
+
+Search::Space space_of(const TuningTask& task, const DeviceInfo& device,
+                       const Catalogue& catalogue) {
+  return [&task, &device, strategy = catalogue.find(task.spec.strategy, device.backend)](
+             Params point) -> std::optional<std::vector<Parameter>> {
+    point.insert(task.spec.chosen.begin(), task.spec.chosen.end());
+    const Problem problem = task.workload.problem();
+    if (strategy->refusal(problem, device, point)) return std::nullopt;
+    auto parameters = strategy->parameters(problem, device, point);
+    for (Parameter& parameter : parameters) {
+      if (task.lists.contains(parameter.name)) parameter.candidates = task.lists.at(parameter.name);
+      if (task.spec.chosen.contains(parameter.name)) parameter.candidates.clear();
+    }
+    return parameters;
+  };
+}
+
+// `spec` was planned with the first value of each list. One that has no default starts there.
+TuningTask task_of(const Workload& workload, Case spec, const Lists& lists,
+                   const std::vector<Parameter>& parameters) {
+  TuningTask task{workload, std::move(spec), {}};
+  for (const Parameter& parameter : parameters) {
+    const auto list = lists.find(upper(parameter.name));
+    if (list == lists.end() || list->second.size() == 1) continue;
+    task.lists[parameter.name] = list->second;
+    task.spec.chosen.erase(parameter.name);
+    if (parameter.default_value.empty()) task.spec.preset[parameter.name] = list->second.front();
+  }
+  return task;
+}
+
+// Of the groups that differ only in n, within a class, the one nearest to its middle.
+bool stands_for_its_class(const Workload& workload, const Plan& plan) {
+  const auto remoteness = [](std::uint64_t n) {
+    return std::pair(
+        std::abs(std::log2(static_cast<double>(n) / static_cast<double>(size_class(n)))), n);
+  };
+  return std::ranges::none_of(plan, [&](const Group& group) {
+    Workload resized = group.workload;
+    const std::uint64_t n = std::exchange(resized.n, workload.n);
+    return resized == workload && size_class(n) == size_class(workload.n) &&
+           remoteness(n) < remoteness(workload.n);
+  });
+}
+
+// The trials of one task.
+class Contest {
+ public:
+  Contest(Worker& worker, const TuningTask& task, const DeviceInfo& device,
+          const Settings& settings, bool device_clock)
+      : worker_(worker),
+        task_(task),
+        device_(device),
+        settings_(settings),
+        device_clock_(device_clock) {}
+
+  std::vector<Record> race(const std::vector<Params>& points, Effort effort,
+                           std::optional<double> budget = {}) {
+    Settings settings = settings_;
+    settings.repetitions = effort.repetitions;
+    settings.min_time = effort.min_time;
+    settings.budget = budget.value_or(0);
+    Group group{task_.workload, {}};
+    for (const Params& point : points) {
+      Case& spec = group.cases.emplace_back(task_.spec);
+      spec.preset = point;
+      spec.budgeted = budget.has_value();
+    }
+    Runner runner(worker_, settings);
+    runner.skip_calibration(device_.id, device_clock_);
+    return runner.run(device_, group);
+  }
+
+  [[nodiscard]] std::optional<double> seconds_of(const Record& record) const {
+    const Outcome& outcome = record.outcome;
+    if (outcome.status != Status::ok) return std::nullopt;
+    return device_clock_ && outcome.device_seconds > 0 ? outcome.device_seconds : outcome.seconds;
+  }
+
+  void teach(Search& search, const std::vector<Record>& records, TuningResult& result) const {
+    std::vector<Search::Reading> readings;
+    for (const Record& record : records) {
+      readings.push_back({record.spec.preset, seconds_of(record)});
+      if (record.fails()) result.faults.push_back(record);
+    }
+    search.learn(readings);
+  }
+
+  // The best of many timings flatters. Only a fresh one decides, and only by a clear margin.
+  void confirm(const Params& leader, TuningResult& result) {
+    const Params& start = task_.spec.preset;
+    const auto finals =
+        race(leader == start ? std::vector{start} : std::vector{start, leader}, kScrutiny);
+    result.standard = finals.front();
+    const auto standard = seconds_of(finals.front());
+    const auto challenger = seconds_of(finals.back());
+    const bool overtakes =
+        challenger && (!standard || (*challenger < *standard * (1 - kLeastGain) &&
+                                     mostly_faster(finals.back(), finals.front())));
+    if (!overtakes && !standard) return;
+    result.winner = overtakes ? leader : start;
+    result.seconds = overtakes ? *challenger : *standard;
+    result.default_seconds = standard.value_or(0);
+  }
+
+ private:
+  // In two of every three pairings of their repetitions.
+  [[nodiscard]] bool mostly_faster(const Record& one, const Record& other) const {
+    std::size_t wins = 0;
+    for (const Repetition& a : one.outcome.repetitions) {
+      wins += std::ranges::count_if(other.outcome.repetitions, [&](const Repetition& b) {
+        return device_clock_ && a.device && b.device ? a.device < b.device : a.wall < b.wall;
+      });
+    }
+    return 3 * wins >= 2 * one.outcome.repetitions.size() * other.outcome.repetitions.size();
+  }
+
+  Worker& worker_;
+  const TuningTask& task_;
+  const DeviceInfo& device_;
+  const Settings& settings_;
+  bool device_clock_;
+};
+
+}  // namespace
+
+std::vector<TuningTask> plan_tuning(const Selection& selection,
+                                    const std::vector<DeviceInfo>& devices,
+                                    const Catalogue& catalogue) {
+  Lists lists;
+  Selection firsts = selection;
+  firsts.params.clear();
+  for (const auto& [name, values] : param_lists(selection.params)) {
+    lists[upper(name)] = values;
+    firsts.params.push_back(name + "=" + values.front());
+  }
+  const Plan plan = make_plan(firsts, devices, catalogue);
+  require_work(plan);
+
+  std::vector<TuningTask> tasks;
+  for (const Group& group : plan) {
+    if (!stands_for_its_class(group.workload, plan)) continue;
+    const DeviceInfo& device = device_by_id(devices, group.workload.device);
+    for (const Case& spec : group.cases) {
+      if (spec.skip) continue;
+      const auto parameters = catalogue.find(spec.strategy, device.backend)
+                                  ->parameters(group.workload.problem(), device, spec.chosen);
+      if (!parameters.empty()) tasks.push_back(task_of(group.workload, spec, lists, parameters));
+    }
+  }
+  if (tasks.empty()) throw UsageError("no selected strategy has parameters: try --strategy tuned");
+  return tasks;
+}
+
+TuningResult Tuner::tune(const TuningTask& task, const DeviceInfo& device, double seconds) {
+  const Stopwatch stopwatch;
+  Contest contest(worker_, task, device, settings_, device_clock_);
+  const Params& start = task.spec.preset;
+  TuningResult result{contest.race({start}, kGlance).front()};
+  result.tried = 1;
+  if (!result.standard.outcome.stands()) return result;
+
+  // What won at the size before is a good guess.
+  const auto last = last_winners_.find(device.id + task.spec.strategy);
+  Search search(space_of(task, device, catalogue_), start,
+                last == last_winners_.end() ? std::vector<Params>() : std::vector{last->second});
+  if (search.propose(1) != std::vector{start}) return result;
+  contest.teach(search, {result.standard}, result);
+
+  const double budget = std::max(kSlowness * *result.standard.outcome.seconds, kLeastBudget);
+  double seconds_each = stopwatch.seconds();
+  for (;;) {
+    // The cost of a candidate is only a guess, so no batch is given all of the time that is left.
+    const double affordable = (kSearchShare * seconds - stopwatch.seconds()) / seconds_each;
+    if (affordable < 1) break;
+    auto points =
+        search.propose(std::min(static_cast<std::size_t>(affordable + 1) / 2, kLargestBatch));
+    if (points.empty()) break;
+    const std::size_t fresh = points.size();
+    for (Params& anchor : search.leaders(kAnchors)) points.push_back(std::move(anchor));
+    const Stopwatch batch;
+    contest.teach(search, contest.race(points, kGlance, budget), result);
+    seconds_each = batch.seconds() / static_cast<double>(fresh);
+    result.tried += fresh;
+    const auto best = search.leaders(1);
+    if (on_progress && !best.empty()) on_progress(result.tried, best.front());
+  }
+
+  auto finalists = search.leaders(kFinalists);
+  if (finalists.empty()) return result;
+  Params leader = finalists.front();
+  if (finalists.size() > 2 && stopwatch.seconds() < seconds) {
+    const auto records = contest.race(finalists, kScrutiny);
+    leader = std::ranges::min(records, {}, [&](const Record& record) {
+               return contest.seconds_of(record).value_or(HUGE_VAL);
+             }).spec.preset;
+  }
+  contest.confirm(leader, result);
+  if (result.winner) last_winners_[device.id + task.spec.strategy] = *result.winner;
+  return result;
+}
+
+}  // namespace rb

@@ -1,0 +1,154 @@
+#include "suite/tuning/tuning_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "core/error.h"
+#include "core/machine.h"
+#include "core/text.h"
+#include "data/file.h"
+#include "suite/results/atomic_file.h"
+#include "suite/results/json_file.h"
+
+namespace rb {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuningKey, backend, device, strategy, op, type, size_class,
+                                   stride, cache, fixed)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tuning, key, driver, kernel_digest, params, n, seconds,
+                                   default_seconds)
+
+namespace {
+
+namespace fs = std::filesystem;
+using nlohmann::json;
+
+struct Content {
+  json winners = json::array();
+  std::string fault;
+  bool is_newer = false;
+};
+
+Content content_of(const fs::path& path) {
+  std::error_code ignored;
+  if (!fs::exists(path, ignored) || fs::file_size(path, ignored) == 0) return {};
+  Content content;
+  try {
+    const json document = read_json_file(path.string());
+    content.is_newer = document.at("tuning_version").get<std::int64_t>() > kTuningVersion;
+    if (content.is_newer) throw UsageError("a newer reducebench wrote it");
+    content.winners = document.at("winners").get<json::array_t>();
+  } catch (const json::exception&) {
+    content.fault = "it is not a tuning file";
+  } catch (const UsageError& fault) {
+    content.fault = fault.what();
+  }
+  return content;
+}
+
+std::optional<Tuning> tuning_of(const json& entry) {
+  try {
+    const auto tuning = entry.get<Tuning>();
+    // A parameter becomes a line of source.
+    for (const auto& [name, value] : tuning.params) {
+      if (sanitised(name) != name || printable(value) != value) return std::nullopt;
+    }
+    return tuning;
+  } catch (const json::exception&) {
+    return std::nullopt;
+  }
+}
+
+// On a file beside it, because the file itself is replaced. It lasts while the result does.
+File lock(const fs::path& path) {
+  const std::string name = fs::weakly_canonical(path).string() + ".lock";
+  const int descriptor = open(name.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor < 0 || TEMP_FAILURE_RETRY(flock(descriptor, LOCK_EX)) != 0) {
+    throw UsageError(fmt::format("cannot lock {}: {}; name another file with --tuning", name,
+                                 std::strerror(errno)));
+  }
+  return {descriptor, name};
+}
+
+void refuse_newer(const Content& content, const fs::path& path) {
+  if (!content.is_newer) return;
+  throw UsageError(fmt::format("{}: {}; upgrade, or name another file with --tuning", path.string(),
+                               content.fault));
+}
+
+fs::path set_aside(const fs::path& path) {
+  fs::path spare = path.string() + ".damaged";
+  for (int k = 2; fs::exists(spare); ++k) spare = fmt::format("{}.damaged{}", path.string(), k);
+  fs::copy_file(path, spare);
+  return spare;
+}
+
+}  // namespace
+
+TuningFile::TuningFile(const std::string& flag) : named_(!flag.empty()) {
+  if (named_) {
+    if (lower(flag) != "none") path_ = flag;
+  } else if (const auto cache = environment("XDG_CACHE_HOME"); cache && cache->starts_with('/')) {
+    path_ = fs::path(*cache) / "reducebench/tuning.json";
+  } else if (const auto home = environment("HOME")) {
+    path_ = fs::path(*home) / ".cache/reducebench/tuning.json";
+  }
+}
+
+std::vector<Tuning> TuningFile::read(std::vector<std::string>& warnings) const {
+  if (is_none()) return {};
+  Content content = content_of(path_);
+  std::error_code ignored;
+  if (named_ && !fs::exists(path_, ignored)) content.fault = "there is no such file";
+  if (!content.fault.empty()) {
+    warnings.push_back(fmt::format("the tuning file {} is not used: {}; run `reducebench tune`",
+                                   path(), content.fault));
+  }
+  std::vector<Tuning> tunings;
+  for (const json& entry : content.winners) {
+    if (auto tuning = tuning_of(entry)) tunings.push_back(std::move(*tuning));
+  }
+  if (const auto damaged = content.winners.size() - tunings.size(); damaged > 0) {
+    warnings.push_back(fmt::format("the tuning file {} has damaged entries, which are not used: {}",
+                                   path(), damaged));
+  }
+  return tunings;
+}
+
+void TuningFile::require_writable() const {
+  if (is_none()) return;
+  std::error_code ignored;  // the next line says what is wrong
+  if (!named_) fs::create_directories(path_.parent_path(), ignored);
+  if (!AtomicFile(path_).is_replaceable()) {
+    throw UsageError(fmt::format("--tuning {}: name a regular file, or none", path()));
+  }
+  lock(path_);
+  refuse_newer(content_of(path_), path_);
+}
+
+void TuningFile::add(const Tuning& tuning, std::vector<std::string>& warnings) const {
+  if (is_none()) return;
+  const File held = lock(path_);
+  const Content content = content_of(path_);
+  refuse_newer(content, path_);
+  if (!content.fault.empty()) {
+    warnings.push_back(fmt::format("the tuning file {} was started afresh: {}; the old one is {}",
+                                   path(), content.fault, set_aside(path_).string()));
+  }
+  json winners = json::array();
+  for (const json& entry : content.winners) {
+    const auto old = tuning_of(entry);
+    if (!old || old->key != tuning.key || old->driver != tuning.driver) winners.push_back(entry);
+  }
+  winners.push_back(tuning);
+  const json document = {{"tuning_version", kTuningVersion}, {"winners", winners}};
+  AtomicFile(path_).replace(document.dump(1, ' ', false, json::error_handler_t::replace) + '\n');
+}
+
+}  // namespace rb
