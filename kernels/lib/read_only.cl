@@ -2,7 +2,7 @@
 //@ param FORM = 1 | 1 2 3 4 | one of several launch shapes
 #if HAS_SERIAL_ITEMS
 //@ let LOADS = FORM == 2 ? 2 : FORM == 3 ? 8 : 4
-//@ let VECTOR_WIDTH = FORM == 2 || FORM == 4 ? 16 : 8
+//@ let VECTOR_WIDTH = FORM == 2 || FORM == 4 ? 16 : FORM == 3 ? 1 : 8
 #else
 //@ let LOADS = FORM == 2 ? 8 : 4
 //@ let GROUP_SIZE = min(!HAS_PTX ? 256 : FORM == 3 ? 1024 : 512, MAX_GROUP_SIZE)

@@ -4,7 +4,9 @@
 #if SHAPE_CHUNKS
 //@ let GROUP_SIZE = 1
 //@ param GROUPS_PER_UNIT = 8 | 1 2 8 32 | groups for each compute unit
-//@ param VECTOR_WIDTH = 32 / min(8, max(4, ELEMENT_BYTES)) | 4 8 16 | elements in one load
+// A compiler may reorder integer operations, and so does best with a plain loop. Floats it may not.
+//@ let suited = IS_INTEGER || IS_EXTREME || IS_POSITION ? 1 : IS_64_BIT ? 4 : 8
+//@ param VECTOR_WIDTH = suited | 1 4 8 16 | neighbouring elements that are summed apart
 //@ param LOADS = 4 | 1 2 4 8 | loads in flight
 //@ param BLOCK = 16384 | 4096 16384 | elements between additions to the running total
 //@ needs VECTOR_WIDTH * LOADS <= min(BLOCK, 256) | VECTOR_WIDTH times LOADS exceeds BLOCK or 256

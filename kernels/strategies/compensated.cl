@@ -1,58 +1,24 @@
-// The tuned kernel with a second accumulator, which collects what each addition rounds away. The
-// sum is as good as one in twice the precision, and so still fails on data that cancels enough.
+// The tuned kernel with an accumulator of twice the precision: a second number collects what each
+// addition rounds away. It still fails on data that cancels enough.
 //
 // Bottleneck: memory on a GPU; on a CPU, seven additions for each element.
 #define OWN_ACCUMULATOR
 #include "lib/reduction.h"
+#include "lib/shape_choice.h"
 //@ needs IS_ADDITIVE && !IS_INTEGER && !IS_COMPLEX | it only applies to sums of real floats
-#include "lib/two_sum.h"
 
-typedef struct {
-  Number sum;
-  Number error;
-} Acc;
+#if SHAPE_CHUNKS && HAS_F64 && !IS_64_BIT
+// On a CPU, f64 gives more than twice f32's precision, and in one addition.
+//@ note accumulator | f64
+typedef f64 Acc;
 
-FUNC Acc identity(void) {
-  const Acc zero = {0, 0};
-  return zero;
-}
-
-FUNC Acc lift(Element x, Element y, Index i) {
-#ifdef IS_PRODUCT
-  const Number product = rounded_product(factor(x), cofactor(x, y));
-  const Acc exact = {product, fma(factor(x), cofactor(x, y), -product)};
+FUNC Acc identity(void) { return 0; }
+FUNC Acc lift(Element x, Element y, Index i) { return wide_term(x, y); }
+FUNC Acc combine(Acc a, Acc b) { return a + b; }
+FUNC Answer finish(Acc a) { return (Answer)a; }
 #else
-  const Acc exact = {factor(x), -(Number)0};  // adding -0 is free: it changes no number
+//@ note accumulator | TwoSum
+#include "lib/compensated_sum.h"
 #endif
-  return exact;
-}
-
-// The error is moved back into the sum as far as it fits, so that it stays small however many
-// terms there are.
-FUNC Acc combine(Acc a, Acc b) {
-  const Number sum = a.sum + b.sum;
-  const Number error = (a.error + b.error) + ROUNDED_AWAY(a.sum, b.sum, sum);
-  const Number mended = sum + error;
-  const bool finite = mended - mended == 0;  // after an overflow the error is NaN, and no use
-  const Acc both = {finite ? mended : sum, finite ? error - (mended - sum) : 0};
-  return both;
-}
-
-FUNC Answer finish(Acc a) { return a.sum; }
-
-// Within a run the error cannot grow far, and a run that overflows is done again with combine().
-#define HAS_QUICK_FORM 1
-typedef Acc Quick;
-
-FUNC Quick quick_identity(void) { return identity(); }
-FUNC Quick quick_lift(Element x, Element y) { return lift(x, y, 0); }
-FUNC bool is_sound(Quick q) { return q.error - q.error == 0; }
-FUNC Acc widen(Quick q, Index first) { return q; }
-
-FUNC Quick quick_combine(Quick a, Quick b) {
-  const Number sum = a.sum + b.sum;
-  const Quick both = {sum, (a.error + b.error) + ROUNDED_AWAY(a.sum, b.sum, sum)};
-  return both;
-}
 
 #include "lib/fast_kernels.h"

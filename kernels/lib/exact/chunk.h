@@ -29,19 +29,22 @@ FUNC void absorb(Running* running, Element x, Element y, Index i) {
 
 FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL Element* y,
                        Index length, Index first) {
-  f64 sums[LANES];
-  FOR_EACH_LANE sums[lane] = 0;
-  FOR_EACH_IN_BLOCK(length) sums[lane] += (f64)factor(x[at]);
-
+  // This loop is the lighter of the two, so it is the one that waits for memory.
   u32 largest = 0, below_smallest = ~0u;  // subtracting one takes zeros out of the running
-  for (Index at = 0; at < length; ++at) {
-    const u32 magnitude = bits_of_f32(factor(x[at])) << 1;
-    largest = magnitude > largest ? magnitude : largest;
-    below_smallest = magnitude - 1 < below_smallest ? magnitude - 1 : below_smallest;
+  for (Index along = 0, stream = length / LOADS; along < stream; ++along) {
+    UNROLL for (u32 k = 0; k < LOADS; ++k) {
+      const u32 magnitude = bits_of_f32(factor(x[along + k * stream])) << 1;
+      largest = magnitude > largest ? magnitude : largest;
+      below_smallest = magnitude - 1 < below_smallest ? magnitude - 1 : below_smallest;
+    }
   }
   if (largest == 0) return true;
   const int highest = (int)(largest >> 24), lowest = (int)(below_smallest >> 24);
   if (highest == 0xff || highest - lowest + LANE_BITS > 29) return false;
+
+  f64 sums[LANES];
+  FOR_EACH_LANE sums[lane] = 0;
+  FOR_EACH_IN_BLOCK(length) sums[lane] += (f64)factor(x[at]);
 
   const int unit = lowest - 150;
   i64 count = 0;

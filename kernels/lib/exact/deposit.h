@@ -39,9 +39,9 @@ FUNC void deposit_term(Digits digits, Element x, Element y) {
   const u32 position = exponent_of(a) + exponent_of(b) - LOWEST_BIT;
   deposit(digits, low << 11 >> 11, 53, (a < 0) != (b < 0), position);
   deposit(digits, high << 11 | low >> 53, 53, (a < 0) != (b < 0), position + 53);
-#elif IS_PRODUCT
-  deposit_f64(digits, (f64)factor(x) * (f64)cofactor(x, y));  // 48 bits: not rounded
-#else
+#elif IS_64_BIT
   deposit_f64(digits, factor(x));
+#else
+  deposit_f64(digits, wide_term(x, y));
 #endif
 }

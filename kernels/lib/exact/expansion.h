@@ -35,10 +35,10 @@ FUNC Expansion add_term(Expansion e, Element x, Element y) {
   const f64 product = rounded_product(a, b);
   e.lost += (fabs(product) < 0x1p-960) & (a != 0) & (b != 0) ? 1.0 : 0.0;
   return grow(grow(e, product, 0), fma(a, b, -product), 1);
-#elif IS_PRODUCT
-  return grow(e, (f64)factor(x) * (f64)cofactor(x, y), 0);
-#else
+#elif IS_64_BIT
   return grow(e, factor(x), 0);
+#else
+  return grow(e, wide_term(x, y), 0);
 #endif
 }
 

@@ -4,7 +4,7 @@
 //@ let roomy_group = max(1, min(256, power_of_two_above(LOCAL_BYTES / 160 + 1) / 2))
 #include "lib/shape_choice.h"
 #if SHAPE_CHUNKS
-//@ param BLOCK = 4096 | 1024 4096 16384 | elements between additions to the running total
+//@ param BLOCK = 8192 | 4096 8192 16384 | elements between additions to the running total
 #else
 //@ param GROUP_SIZE = min(roomy_group, MAX_GROUP_SIZE) | 128 256 | items in a group
 //@ param GROUPS_PER_UNIT = 4 | 2 4 8 | groups for each compute unit

@@ -9,6 +9,15 @@ FUNC Number term(Element x, Element y) { return factor(x) * cofactor(x, y); }
 FUNC Number term(Element x, Element y) { return factor(x); }
 #endif
 
+// In f64, the product of two f32 is not rounded.
+#if HAS_F64 && !IS_INTEGER && !IS_64_BIT
+#ifdef IS_PRODUCT
+FUNC f64 wide_term(Element x, Element y) { return (f64)factor(x) * (f64)cofactor(x, y); }
+#else
+FUNC f64 wide_term(Element x, Element y) { return factor(x); }
+#endif
+#endif
+
 // A strategy that adds the terms up in its own way defines OWN_ACCUMULATOR.
 #ifndef OWN_ACCUMULATOR
 #ifdef WIDE_TOTAL
