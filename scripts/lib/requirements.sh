@@ -9,6 +9,7 @@ test_tools=(
   "libbenchmark-tools has_file /usr/share/benchmark/compare.py"
   "libblas3 has_file /usr/lib/*/blas/libblas.so.3"
   "mesa-opencl-icd has_file /etc/OpenCL/vendors/rusticl.icd"
+  "locales has_file /usr/share/i18n/locales/de_DE"
   "oclgrind has_command oclgrind"
   "openmpi-bin has_command mpirun"
 )
