@@ -16,7 +16,7 @@ _COLOURS = {"good": 32, "warn": 33, "bad": 31}
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, description: str, epilog: str) -> None:
+    def __init__(self, prog: str, description: str, epilog: str, clock: bool = True) -> None:
         super().__init__(
             prog,
             description=description,
@@ -24,6 +24,8 @@ class Parser(argparse.ArgumentParser):
             formatter_class=argparse.RawDescriptionHelpFormatter,
         )
         self.add_argument("--version", action="version", version=f"{prog} {__version__}")
+        if not clock:
+            return
         self.add_argument(
             "--clock",
             choices=("wall", "device"),

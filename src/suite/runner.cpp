@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/error.h"
+#include "data/input_file.h"
 
 namespace rb {
 namespace {
@@ -56,6 +57,7 @@ std::vector<Record> Runner::run(const DeviceInfo& device, const Group& group) {
 void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending) {
   while (!pending.empty()) {
     sent_ = {pending.front()->workload, {}};
+    for (auto& file : sent_.workload.data.files) file = path_for_worker(file);
     const Calibration calibration = calibration_of(device);
     for (const Record* record : pending) sent_.cases.push_back(record->spec);
     Reply reply = worker_.ask(GroupRequest{device, sent_, settings_, calibration});

@@ -10,3 +10,6 @@ set_tests_properties(kernels_in_small_groups PROPERTIES ENVIRONMENT POCL_MAX_WOR
 if(RB_HAS_CUDA)
   rb_test(cuda_compile SOURCES cuda_compile_test.cpp LIBRARIES rb_cuda)
 endif()
+
+rb_pytest(exact_fractions test_exact_fractions.py REDUCEBENCH=$<TARGET_FILE:reducebench>)
+rb_pytest(under_oclgrind test_under_oclgrind.py REDUCEBENCH=$<TARGET_FILE:reducebench>)

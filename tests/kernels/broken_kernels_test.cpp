@@ -5,9 +5,9 @@
 #include "data/generator.h"
 #include "jit/kernel_strategy.h"
 #include "rig.h"
+#include "suite/devices.h"
 #include "suite/lab/lab.h"
 #include "suite/lab/strategy_checks.h"
-#include "suite/devices.h"
 
 namespace rb::test {
 namespace {

@@ -45,7 +45,8 @@ class Property : public OnBackend {
     do {
       problem = {one_of(kOperators).id, one_of(kTypes).id};
       if (is_defined(problem.op, problem.type)) params = draw_params(strategy, problem);
-    } while (!is_defined(problem.op, problem.type) || strategy.refusal(problem, rig->info(), params));
+    } while (!is_defined(problem.op, problem.type) ||
+             strategy.refusal(problem, rig->info(), params));
 
     for (int shape = 0; shape < 6; ++shape) {
       problem.n = below(std::uint64_t{8} << (3 * shape));
@@ -85,8 +86,9 @@ TEST_P(Property, EveryStepOfTheLadderIsRight) {
   if (!tree) GTEST_SKIP() << "the host has no tree";
   const Problem problem{Op::sum, Type::i32, 10'007};
   for (const char* step : {"interleaved", "sequential", "first_add", "unrolled", "cascade"}) {
-    const Outcome outcome = rig->reduce(*tree, problem, generate(Distribution::sequence, problem, 1),
-                                        {{"LADDER", step}, {"GROUP_SIZE", "48"}}, true);
+    const Outcome outcome =
+        rig->reduce(*tree, problem, generate(Distribution::sequence, problem, 1),
+                    {{"LADDER", step}, {"GROUP_SIZE", "48"}}, true);
     EXPECT_EQ(outcome.status, Status::ok) << step << ": " << outcome.reason;
     EXPECT_EQ(outcome.value, "50075028") << step;
   }

@@ -159,7 +159,8 @@ TEST_P(ShippedFault, NormOverflowsOrUnderflows) {
 TEST_P(ShippedFault, TotalStallsAtTwoToThe24) {
   const Problem problem{Op::sum, Type::f32, 20'000'000};
   for (const auto& strategy : rig->strategies()) {
-    const Outcome outcome = rig->reduce(*strategy, problem, generate(Distribution::ones, problem, 1));
+    const Outcome outcome =
+        rig->reduce(*strategy, problem, generate(Distribution::ones, problem, 1));
     if (strategy->info().name == "tuned" || outcome.status != Status::inaccurate) {
       EXPECT_EQ(outcome.value, "20000000") << strategy->info().name;
     }

@@ -1,5 +1,4 @@
 if(NOT TARGET rb_device_peer)
-  add_subdirectory(../device device)
 endif()
 
 if(REDUCEBENCH_OPTIONAL)

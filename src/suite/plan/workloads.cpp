@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <filesystem>
 
 #include "core/error.h"
 #include "data/generator.h"
@@ -39,13 +38,6 @@ void check_file_flags(const Selection& selection) {
   if (selection.files.size() > 2) throw UsageError("give --input once, or twice for dot");
   if (!selection.sizes.empty() || !selection.generators.empty()) {
     throw UsageError("--input sets the size and the data: leave out --size and --data");
-  }
-  for (const auto& path : selection.files) {
-    std::error_code ignored;
-    if (std::filesystem::is_other(path, ignored)) {
-      throw UsageError(fmt::format(
-          "{} is a pipe or a device, which can be read only once: save it to a file", path));
-    }
   }
 }
 

@@ -1,0 +1,1 @@
+"""The speed targets, and how far a machine reaches them."""

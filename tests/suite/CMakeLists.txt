@@ -1,0 +1,1 @@
+rb_test(suite SOURCES lab_test.cpp LIBRARIES rb_suite)

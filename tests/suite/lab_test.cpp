@@ -1,0 +1,86 @@
+// The harness, on the host, whose memory the tests can read back.
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <set>
+
+#include "data/generator.h"
+#include "suite/devices.h"
+#include "suite/lab/arena.h"
+#include "suite/lab/budget.h"
+#include "suite/worker/messages.h"
+
+namespace rb {
+namespace {
+
+class OnHost : public testing::Test {
+ protected:
+  std::vector<float> read(const Input& input, std::int64_t first, std::size_t count) {
+    std::vector<float> elements(count);
+    input.buffer->read((input.x + first) * 4, std::as_writable_bytes(std::span(elements)));
+    return elements;
+  }
+
+  Heartbeat heartbeat;
+  std::unique_ptr<Device> device = open_device(survey_backend(Backend::host, {}).devices.at(0));
+  Arena arena{*device, heartbeat};
+};
+
+TEST_F(OnHost, PoisonLiesAroundAndBetweenTheElements) {
+  const Problem problem{Op::sum, Type::f32, 3, 2, 1};
+  arena.load(problem, generate(Distribution::sequence, problem, 1));
+  std::string seen;
+  for (const float element : read(arena.first_copy(), -1, 8)) {
+    seen += std::isnan(element) ? "." : std::to_string(static_cast<int>(element));
+  }
+  EXPECT_EQ(seen, "..1.2.3.");
+}
+
+TEST_F(OnHost, ColdCallsGoRoundEveryCopy) {
+  constexpr std::uint64_t kSpan = 1 << 20;
+  const Problem problem{Op::dot, Type::f32, 1000};
+  arena.reserve(Layout(problem, kSpan).total_bytes());
+  arena.load(problem, generate(Distribution::sequence, problem, 1));
+  arena.replicate(kSpan);
+  EXPECT_GE(arena.layout().copies * arena.layout().copy_bytes, kSpan);
+  std::set<std::uint64_t> starts;
+  for (std::uint64_t call = 0; call < arena.layout().copies; ++call) {
+    const Input copy = arena.next_copy();
+    starts.insert(copy.x);
+    EXPECT_EQ(copy.y * 4 % kArrayAlignment, 0);
+    EXPECT_EQ(read(copy, 999, 1).front(), 1000);
+  }
+  EXPECT_EQ(starts.size(), arena.layout().copies);
+}
+
+TEST_F(OnHost, ForecastScalesTheLargestSizeSeen) {
+  const StrategyPtr tuned = Catalogue().find("tuned", Backend::host);
+  const auto at = [&](std::uint64_t n) {
+    return Forecaster::Subject{*tuned, {}, {Op::sum, Type::f32, n}, 0};
+  };
+  Forecaster forecaster;
+  forecaster.remember(at(1 << 20), 0.1);
+  EXPECT_EQ(forecaster.excess(at(1 << 21), 0.25, {}, arena), std::nullopt);
+  EXPECT_EQ(forecaster.excess(at(1 << 22), 0.25, {}, arena), 0.4);
+}
+
+TEST(ColdSpan, IsFourCachesOr256MiB) {
+  DeviceInfo device{.limits = {.memory_bytes = 1ULL << 36, .max_allocation_bytes = 1ULL << 34}};
+  EXPECT_EQ(cold_span(device), 256 << 20);
+  device.limits.cache_bytes = 100 << 20;
+  EXPECT_EQ(cold_span(device), 400 << 20);
+}
+
+TEST(Messages, CarryWhatJsonCannot) {
+  Outcome outcome{.reason = "not UTF-8: \xff", .ulp_error = INFINITY};
+  outcome.repetitions.push_back({3, 0.5, 0.25, std::nullopt});
+  const Reply reply = decode_reply(encode(Reply(GroupReport{{outcome}, {"careful"}})));
+  const Outcome& back = std::get<GroupReport>(reply).outcomes.at(0);
+  EXPECT_EQ(back.reason, outcome.reason);
+  EXPECT_EQ(back.ulp_error, INFINITY);
+  EXPECT_EQ(back.seconds, std::nullopt);
+  EXPECT_EQ(back.repetitions.at(0).wall, 0.5);
+}
+
+}  // namespace
+}  // namespace rb
