@@ -1,6 +1,3 @@
-if(NOT TARGET rb_device_peer)
-endif()
-
 if(REDUCEBENCH_OPTIONAL)
   find_path(CLBLAST_INCLUDE_DIR clblast.h)
   find_library(CLBLAST_LIBRARY NAMES clblast libclblast.so.1)
