@@ -231,9 +231,10 @@ void add_flags(CLI::App& command, Options& options) {
   }
   add_input(command, options);
   if (name == "tune") {
-    add_judging(command, options)
-        .number("--time", "SECONDS", options.tuning_seconds, 0.001, 1e6,
-                "for the whole search [60]");
+    Flags flags = add_judging(command, options);
+    flags.toggle("--list", options.list_only, "print the values that would be searched, and stop");
+    flags.number("--time", "SECONDS", options.tuning_seconds, 0.001, 1e6,
+                 "for the whole search [60]");
     command.footer(
         "With no --strategy or --kernel, it tunes `tuned`. A --param with one value is fixed;\n"
         "one with several is searched over those.");

@@ -1,9 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "commands.h"
-#include "console/findings.h"
+#include "console/cells.h"
 #include "console/output.h"
 #include "console/progress.h"
 #include "core/error.h"
@@ -27,9 +28,23 @@ std::string describe(const TuningTask& task) {
                      input_label(task.workload), format_count(task.workload.n));
 }
 
+void print_space(const TuningTask& task, const DeviceInfo& device, const Catalogue& catalogue) {
+  print_line(describe(task), Style::bold);
+  const auto parameters = space_of(task, device, catalogue)(task.spec.preset);
+  for (const Parameter& parameter : parameters.value_or(std::vector<Parameter>())) {
+    if (parameter.candidates.empty()) continue;
+    print_line(fmt::format("  {}={} [{}]  {}", parameter.name, fmt::join(parameter.candidates, ","),
+                           parameter.default_value, parameter.description));
+  }
+}
+
 void print_result(const TuningTask& task, const TuningResult& result) {
   print_line(describe(task), Style::bold);
-  if (!result.winner) return print_line("  nothing was verified", Style::bad);
+  if (!result.winner) {
+    const Cell status = status_cell(result.standard.outcome);
+    print_line("  no winner; the default is " + status.text, status.style);
+    return print_wrapped("    ", result.standard.outcome.reason);
+  }
   std::string speed = format_seconds(result.seconds);
   if (result.default_seconds > result.seconds) {
     speed += fmt::format(", {:.2f} times as fast as the default",
@@ -52,13 +67,19 @@ void print_result(const TuningTask& task, const TuningResult& result) {
 ExitStatus tune_command(const Options& options) {
   const Stopwatch stopwatch;
   const TuningFile file(options.tuning);
-  file.require_writable();
+  if (!options.list_only) file.require_writable();
   Session session(options);
   for (const auto& warning : session.warnings) print_warning(warning);
   auto tasks = plan_tuning(options.selection, session.selected, session.catalogue);
   std::erase_if(tasks, [&](const TuningTask& task) {
     return std::ranges::count(session.devices, task.workload.device, &DeviceInfo::id) == 0;
   });
+  if (options.list_only) {
+    for (const TuningTask& task : tasks) {
+      print_space(task, device_by_id(session.devices, task.workload.device), session.catalogue);
+    }
+    return kFine;
+  }
 
   Tuner tuner(session.worker, session.catalogue, options.settings.over({}), options.device_clock);
   std::vector<Record> failures;
@@ -90,7 +111,6 @@ ExitStatus tune_command(const Options& options) {
     ++kept;
   }
 
-  if (!failures.empty()) print_findings(failures);
   if (done < tasks.size()) {
     print_warning(
         fmt::format("the time ran out with {} of {} left to tune: give more --time, or select less",

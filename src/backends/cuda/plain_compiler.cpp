@@ -21,7 +21,10 @@ namespace {
 std::map<std::string, std::string> standard_headers() {
   const std::map<std::string, std::string> texts = {
       {"assert", ""},
-      {"float", "#include <cuda/std/cfloat>\n"},
+      {"float",
+       "#define FLT_MAX 0x1.fffffep127f\n#define FLT_MIN 0x1p-126f\n#define FLT_EPSILON 0x1p-23f\n"
+       "#define DBL_MAX 0x1.fffffffffffffp1023\n#define DBL_MIN 0x1p-1022\n"
+       "#define DBL_EPSILON 0x1p-52\n"},
       {"limits", "#include <cuda/std/climits>\n"},
       {"math",
        "#ifndef INFINITY\n#define INFINITY __int_as_float(0x7f800000)\n#endif\n"

@@ -9,7 +9,6 @@
 #include "suite/runner.h"
 #include "suite/stopwatch.h"
 #include "suite/tuning/presets.h"
-#include "suite/tuning/search.h"
 
 namespace rb {
 namespace {
@@ -31,22 +30,6 @@ constexpr double kSlowness = 4;
 constexpr double kLeastBudget = 0.02;
 
 using Lists = std::map<std::string, Words>;
-
-Search::Space space_of(const TuningTask& task, const DeviceInfo& device,
-                       const Catalogue& catalogue) {
-  return [&task, &device, strategy = catalogue.find(task.spec.strategy, device.backend)](
-             Params point) -> std::optional<std::vector<Parameter>> {
-    point.insert(task.spec.chosen.begin(), task.spec.chosen.end());
-    const Problem problem = task.workload.problem();
-    if (strategy->refusal(problem, device, point)) return std::nullopt;
-    auto parameters = strategy->parameters(problem, device, point);
-    for (Parameter& parameter : parameters) {
-      if (task.lists.contains(parameter.name)) parameter.candidates = task.lists.at(parameter.name);
-      if (task.spec.chosen.contains(parameter.name)) parameter.candidates.clear();
-    }
-    return parameters;
-  };
-}
 
 // `spec` was planned with the first value of each list. One that has no default starts there.
 TuningTask task_of(const Workload& workload, Case spec, const Lists& lists,
@@ -156,6 +139,22 @@ class Contest {
 };
 
 }  // namespace
+
+Search::Space space_of(const TuningTask& task, const DeviceInfo& device,
+                       const Catalogue& catalogue) {
+  return [&task, &device, strategy = catalogue.find(task.spec.strategy, device.backend)](
+             Params point) -> std::optional<std::vector<Parameter>> {
+    point.insert(task.spec.chosen.begin(), task.spec.chosen.end());
+    const Problem problem = task.workload.problem();
+    if (strategy->refusal(problem, device, point)) return std::nullopt;
+    auto parameters = strategy->parameters(problem, device, point);
+    for (Parameter& parameter : parameters) {
+      if (task.lists.contains(parameter.name)) parameter.candidates = task.lists.at(parameter.name);
+      if (task.spec.chosen.contains(parameter.name)) parameter.candidates.clear();
+    }
+    return parameters;
+  };
+}
 
 std::vector<TuningTask> plan_tuning(const Selection& selection,
                                     const std::vector<DeviceInfo>& devices,

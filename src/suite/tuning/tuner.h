@@ -8,6 +8,7 @@
 
 #include "suite/plan/planner.h"
 #include "suite/record.h"
+#include "suite/tuning/search.h"
 #include "suite/worker/worker.h"
 
 namespace rb {
@@ -24,6 +25,10 @@ struct TuningTask {
 std::vector<TuningTask> plan_tuning(const Selection& selection,
                                     const std::vector<DeviceInfo>& devices,
                                     const Catalogue& catalogue);
+
+// The task and the device must outlive it.
+Search::Space space_of(const TuningTask& task, const DeviceInfo& device,
+                       const Catalogue& catalogue);
 
 struct TuningResult {
   Record standard;               // the default parameters
