@@ -255,8 +255,10 @@ void select_kernels(Options& options) {
   Selection& selection = options.selection;
   Words ops = selection.ops;
   options.kernels = read_kernels(options.kernel_flags, ops);
-  if (options.kernels.empty() || !options.like.empty()) return;
-  selection.ops = ops;
+  if (options.kernels.empty()) return;
+  // Under --like, the baseline selects the cases, and --op only says what the kernel computes.
+  selection.ops = options.like.empty() ? ops : Words();
+  if (!options.like.empty()) return;
   const bool compares = options.command == "run" || options.command == "reduce";
   if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
   for (const KernelFile& file : options.kernels) {

@@ -103,6 +103,10 @@ std::vector<Record> run_plan(const Options& options, Session& session, const Pla
       settings.timed ? print_timings(records, session.devices, options.device_clock)
                      : print_answers(records);
       print_findings(records);
+      const auto is_tuned = [](const Record& one) { return one.spec.tuned; };
+      if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
+        print_line("Tuned parameters: " + TuningFile(options.tuning).path());
+      }
     }
     for (const auto& warning : runner.warnings()) print_warning(warning);
   };

@@ -122,6 +122,7 @@ std::string PlainStrategy::source(const Params& resolved) const {
 
 std::optional<Skip> PlainStrategy::refusal(const Problem& problem, const DeviceInfo& device,
                                            const Params& params) const {
+  arguments_.require_suits(problem.op, file_.direct);
   const Params resolved = resolve(problem, device, params);
   if (shape_value(resolved, "GROUPS") > 0 && !arguments_.has_count()) {
     throw UsageError(fmt::format("{}: a fixed GROUPS needs n or n32 in --args", file_.path));

@@ -22,6 +22,13 @@ def test_it_is_timed_beside_a_yardstick(bench):
     assert all(case["device"] != "host" for case in bench.cases())
 
 
+def test_a_baseline_with_a_kernel_can_be_repeated(bench):
+    bench.reduce("fixed_dot.cl", "--op=dot", "--size=1000")
+    again = ["reduce", "--like=out.json", "--kernel=fixed_dot.cl"]
+    assert "1 ok" in bench(*again, "--op=dot")
+    assert "dot needs y" in bench(*again, status=2)
+
+
 def test_every_kind_of_argument(bench, argmax):
     kernel, flags = argmax
     cases = bench.reduce(

@@ -47,6 +47,7 @@ def test_the_fastest_verified_candidate_wins_and_is_used(bench):
 def test_a_winner_is_for_its_own_case_only(bench):
     tune_starter(bench)
     assert is_tuned(bench)
+    assert f"Tuned parameters: {bench.tuning}" in bench.output
     assert not is_tuned(bench, "--tuning=none")
     assert not is_tuned(bench, "--param=ITEMS=2")
     cases = bench.reduce("starter.cl", "--cache=warm", "--size=16383,16384")

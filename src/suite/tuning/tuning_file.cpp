@@ -37,7 +37,7 @@ struct Content {
 
 Content content_of(const fs::path& path) {
   std::error_code ignored;
-  if (!fs::exists(path, ignored) || fs::file_size(path, ignored) == 0) return {};
+  if (!fs::exists(path, ignored)) return {};
   Content content;
   try {
     const json document = read_json_file(path.string());
@@ -137,7 +137,7 @@ void TuningFile::add(const Tuning& tuning, std::vector<std::string>& warnings) c
   const File held = lock(path_);
   const Content content = content_of(path_);
   refuse_newer(content, path_);
-  if (!content.fault.empty()) {
+  if (!content.fault.empty() && !fs::is_empty(path_)) {
     warnings.push_back(fmt::format("the tuning file {} was started afresh: {}; the old one is {}",
                                    path(), content.fault, set_aside(path_).string()));
   }
