@@ -7,14 +7,14 @@ KERNEL(GROUP_SIZE) counter(GLOBAL u32* count, GLOBAL u32* tickets) {
 
 // In each round an item mixes in the value of another, mostly from the far end of the group. Both
 // barriers matter: one before the read, and one before the next round's write.
-#define EXCHANGE(slots, wait)                                                            \
-  u32 value = values[item_id()];                                                         \
-  for (u32 round = 0; round < ROUNDS; ++round) {                                         \
-    slots[local_id()] = value;                                                           \
-    wait;                                                                                \
-    value = 30 * value + slots[(GROUP_SIZE - 1 - local_id() + round) % GROUP_SIZE];      \
-    wait;                                                                                \
-  }                                                                                      \
+#define EXCHANGE(slots, wait)                                                       \
+  u32 value = values[item_id()];                                                    \
+  for (u32 round = 0; round < ROUNDS; ++round) {                                    \
+    slots[local_id()] = value;                                                      \
+    wait;                                                                           \
+    value = 30 * value + slots[(GROUP_SIZE - 1 - local_id() + round) % GROUP_SIZE]; \
+    wait;                                                                           \
+  }                                                                                 \
   values[item_id()] = value
 
 KERNEL(GROUP_SIZE) exchange_in_local(GLOBAL u32* values) {

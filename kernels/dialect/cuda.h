@@ -10,8 +10,9 @@ typedef double f64;
 
 #define FUNC static __device__ __forceinline__
 // Asking for 1024 items a unit, and no more, frees the registers that keep loads in flight.
-#define KERNEL(group_size) \
-  extern "C" __global__ __launch_bounds__(group_size, (group_size) < 128 ? 8 : 1024 / (group_size)) void
+#define KERNEL(group_size)                            \
+  extern "C" __global__ __launch_bounds__(group_size, \
+                                          (group_size) < 128 ? 8 : 1024 / (group_size)) void
 #define GLOBAL
 #define LOCAL                  // qualifies a pointer
 #define GROUP_OWNS __shared__  // declares a variable

@@ -29,8 +29,8 @@ FUNC u32 shuffle_xor(u32 word, u32 lanes) {
 FUNC uint4 load_16_bytes(const GLOBAL void* address) {
   u32 words[4];
   asm volatile(LOAD_ONCE ".v4.u32 {%0, %1, %2, %3}, [%4];"
-      : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
-      : "l"(address));
+               : "=r"(words[0]), "=r"(words[1]), "=r"(words[2]), "=r"(words[3])
+               : "l"(address));
   const uint4 bytes = {words[0], words[1], words[2], words[3]};
   return bytes;
 }

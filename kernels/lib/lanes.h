@@ -4,9 +4,9 @@
 #define LANES (LOADS * VECTOR_WIDTH)
 
 // Runs the statement that follows for each element of a block, with `lane` and `at` set.
-#define FOR_EACH_IN_BLOCK(length)                                                          \
+#define FOR_EACH_IN_BLOCK(length)                                                         \
   for (Index along = 0, stream = (length) / LOADS; along < stream; along += VECTOR_WIDTH) \
-    UNROLL for (Index lane = 0, at = along; lane < LANES;                                  \
-                ++lane, at = along + lane / VECTOR_WIDTH * stream + lane % VECTOR_WIDTH)
+  UNROLL for (Index lane = 0, at = along; lane < LANES;                                   \
+              ++lane, at = along + lane / VECTOR_WIDTH * stream + lane % VECTOR_WIDTH)
 
 #define FOR_EACH_LANE UNROLL for (u32 lane = 0; lane < LANES; ++lane)

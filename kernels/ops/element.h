@@ -1,4 +1,5 @@
-// The element type, and the types that arithmetic on it is done in. TYPE_F32 and its like say which.
+// The element type, and the types that arithmetic on it is done in. TYPE_F32 and its like say
+// which.
 
 #define IS_INTEGER (TYPE_I32 || TYPE_U32 || TYPE_I64 || TYPE_U64)
 #define IS_SIGNED (TYPE_I32 || TYPE_I64)

@@ -12,8 +12,7 @@ typedef i64 Answer;
 FUNC Index precedence(Acc a) { return last_tie_wins((Key)a.key) ? a.place : 0 - a.place; }
 
 FUNC bool beats(Acc a, Acc b) {
-  return (Key)a.key > (Key)b.key ||
-         ((Key)a.key == (Key)b.key && precedence(a) > precedence(b));
+  return (Key)a.key > (Key)b.key || ((Key)a.key == (Key)b.key && precedence(a) > precedence(b));
 }
 
 // The quick form finds only a block's largest key. The block's start stands in for the place until
