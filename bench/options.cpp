@@ -118,8 +118,8 @@ void add_own_kernel(CLI::App& command, Options& options) {
   flags.list("--kernel", "FILE", kernel.paths, "a .cl or .cu file, run as a strategy of its name");
   flags.text("--entry", "NAME", kernel.entry, "the kernel, where the file has several");
   flags.text("--args", "LIST", kernel.arguments,
-             "its arguments in order, from x, y, n, n32, offset, stride, out, out_index, scratch "
-             "and literals such as i32:4 [x,n,out,scratch]");
+             "its arguments in order, from x, y, n, n32, offset, stride, out,\n"
+             "out_index, scratch and literals such as i32:4 [x,n,out,scratch]");
   const auto set_finish = [&kernel](const std::string& given) {
     kernel.direct =
         pick_names("--finish", {given}, {"host", "direct"}, {}).items == Words{"direct"};
@@ -237,13 +237,15 @@ void add_flags(CLI::App& command, Options& options) {
                  "for the whole search [60]");
     command.footer(
         "With no --strategy or --kernel, it tunes `tuned`. A --param with one value is fixed;\n"
-        "one with several is searched over those.");
+        "one with several is searched over those.\n\n"
+        "Examples:\n  reducebench tune --device opencl:0 --op sum --type f32 --time 30");
   } else if (name == "export") {
     add_judging(command, options);
     Flags(command, "Output").text("--out", "FOLDER", options.out, "where the two files go [.]");
     command.footer(
         "It takes one --op [sum], --type and --size [2^24]. If that leaves several cases,\n"
-        "it times them and exports the fastest.");
+        "it times them and exports the fastest.\n\n"
+        "Examples:\n  reducebench export --device opencl:0 --strategy tuned --op dot");
   } else {
     add_measuring(command, options);
     add_output(command, options);

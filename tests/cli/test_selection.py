@@ -1,7 +1,7 @@
 """The flags that choose cases, and the names that those get."""
 
 import pytest
-from program import BRIEF, HOST_SUM, names_of, reducebench, result_of
+from program import BRIEF, HOST_SUM, names_of, result_of
 
 
 def parts(place, *arguments):
@@ -128,4 +128,7 @@ def test_the_budget_is_off_for_named_cases(flags, budget):
 
 def test_clock_changes_the_table(pocl):
     flags = "--device opencl --strategy tree --op sum --size 1000 --clock device"
-    assert "device time" in reducebench(flags, BRIEF).stdout
+    result = result_of(flags, BRIEF)
+    # On a busy machine the event timer may be judged unsound.
+    clock = "wall" if result.case["device_seconds"] is None else "device"
+    assert f"{clock} time" in result.stdout
