@@ -21,6 +21,9 @@
 //@ let fitting = power_of_two_above(ceil_div(n * ELEMENT_BYTES, 64))
 //@ let suited = fitting <= (IS_POSITION ? 256 : 1024) ? max(64, fitting) : max(128, min(512, fitting / 32))
 //@ param GROUP_SIZE = min(suited, MAX_GROUP_SIZE) | 128 256 512 1024 | items in a group
+// NVIDIA's OpenCL allows these kernels groups of only 256, which more loads make up for.
+//@ let loads = INPUTS == 1 && suited > MAX_GROUP_SIZE ? 8 : 4
+//@ param LOADS = loads | 1 2 4 8 | loads in flight
 //@ param GROUPS_PER_UNIT = 32 | 4 8 16 32 | groups for each compute unit
 #else
 //@ param GROUP_SIZE = min(256, MAX_GROUP_SIZE) | 64 128 256 512 | items in a group

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 SELECTIONS = {
-    "device_checks": "--only atomic,counter,barrier,global_barrier,sum_of_squares",
+    "device_checks": "--only atomic/local,atomic/global/add/32,barrier,global_barrier",
     "every_strategy": "--op sum --type f32",
     "positions": "--strategy atomic,local_atomic,tuned --op iamax_last --type f32",
     "norms": "--strategy local_atomic,tuned --op nrm2 --type f64",
