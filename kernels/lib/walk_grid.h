@@ -41,7 +41,7 @@ FUNC void walk(Running* running, Arrays in) {
   const Index items = (Index)sweeper_count() * GROUP_SIZE;
   Index loose = (Index)sweeper_id() * GROUP_SIZE + local_id();
   NO_UNROLL for (; loose < in.n - packed; loose += items) {
-    const Index i = loose < head ? loose : loose + packed;
+    const Index i = (i64)loose < head ? loose : loose + packed;
     absorb(running, in.x[i * in.stride], in.y[i * in.stride], i);
   }
 }
