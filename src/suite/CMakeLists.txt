@@ -1,4 +1,4 @@
-find_package(benchmark 1.7 REQUIRED)
+find_package(benchmark 1.6.1 REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 
 add_subdirectory(machine)

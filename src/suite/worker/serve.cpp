@@ -22,7 +22,8 @@ class Server {
   Reply answer(const Request& request) {
     heartbeat_.announce(Heartbeat::Phase::loading);
     try {
-      return std::visit([this](const auto& asked) -> Reply { return handle(asked); }, request);
+      return std::visit([this](const auto& asked) -> Reply { return this->handle(asked); },
+                        request);
     } catch (const OutOfMemory& failure) {
       return blame(failure.what(), "memory");
     } catch (const std::bad_alloc&) {
