@@ -24,7 +24,13 @@ Words read_known_failures(const std::string& path) {
   const FilePtr file = File::open(path);
   RowReader lines(*file, kBlanks);
   for (Row line; lines.next(line);) {
-    if (!line.is_comment) patterns.emplace_back(line.cell(0));
+    if (line.is_comment) continue;
+    const std::string& pattern = patterns.emplace_back(line.cell(0));
+    // Such a pattern looks right, and would silently match nothing.
+    if (std::ranges::any_of(pattern, [](unsigned char c) { return c < ' ' || c > '~'; })) {
+      file->refuse(
+          fmt::format("line {} holds a character that no check's name has: retype it", line.line));
+    }
   }
   return patterns;
 }

@@ -184,7 +184,7 @@ void add_measuring(CLI::App& command, Options& options) {
   google.value(
       "--benchmark_min_time", "0.1s|100x",
       [&settings](const std::string& given) { set_min_time(settings, given); },
-      "of each repetition [0.01s]");
+      "of each repetition [0.005s]");
   google.toggle("--benchmark_list_tests", options.list_only, "print the case names and stop");
   google.either("--benchmark_format", "console", "json", options.json_output, "of standard output");
   const auto only_json = [](const std::string& given) {

@@ -64,7 +64,7 @@ std::string case_name(const Workload& workload, const std::string& strategy,
 struct Settings {
   bool timed = true;
   int repetitions = 5;
-  double min_time = 0.01;        // of one repetition
+  double min_time = 0.005;       // of one repetition
   std::uint64_t iterations = 0;  // in one repetition; 0 to go by min_time
   double budget = 0.25;
   double timeout = 60;

@@ -96,7 +96,7 @@ std::optional<double> device_clock_ratio(Arena& arena) {
 
     // Both clocks time the same call, so noise cannot part them; the closest of a few counts.
     std::optional<double> closest;
-    for (int attempt = 0; attempt < 5 && !(closest && clocks_agree(*closest)); ++attempt) {
+    for (int attempt = 0; attempt < 20 && !(closest && clocks_agree(*closest)); ++attempt) {
       const Stopwatch wall;
       const auto seconds = probe.call_on_device_clock(arena.first_copy()).second;
       if (!seconds) return std::nullopt;

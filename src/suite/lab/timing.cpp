@@ -15,8 +15,10 @@
 namespace rb {
 namespace {
 
-// A call this long gains nothing from warming up, and its two clocks hardly differ.
-constexpr double kLongCall = 0.03;
+// A call this long gains nothing from warming up.
+constexpr double kLongCall = 0.005;
+// For one this long the two clocks hardly differ, so the device's is read only once.
+constexpr double kSlowCall = 0.03;
 constexpr double kSizingSeconds = 0.001;
 constexpr std::uint64_t kMostDeviceCalls = 20;
 
@@ -97,7 +99,7 @@ class Stint {
   }
 
   std::optional<double> time_on_device() {
-    if (!device_clock_ || (call_seconds_ >= kLongCall && !device_samples_.empty())) return {};
+    if (!device_clock_ || (call_seconds_ >= kSlowCall && !device_samples_.empty())) return {};
     std::vector<double> samples;
     for (std::uint64_t k = 0; k < std::min(ceil_div(iterations_, 2), kMostDeviceCalls); ++k) {
       const auto [value, seconds] = entry_.contender->call_on_device_clock(entry_.next_input());

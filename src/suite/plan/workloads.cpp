@@ -24,7 +24,9 @@ struct Candidate {
 
 // Steps of 4 until the input is beyond the caches and, on a GPU, long enough to hide the launch.
 std::vector<std::uint64_t> default_sizes(Workload workload, const DeviceInfo& device) {
-  const std::uint64_t enough = shares_host_memory(device) ? cold_span(device) : kGpuSweepBytes;
+  const std::uint64_t enough = shares_host_memory(device)
+                                   ? cold_span(device) / 2 / info(workload.op).inputs
+                                   : kGpuSweepBytes;
   std::vector<std::uint64_t> sizes = {kSmallestDefaultSize};
   while (sizes.back() * info(workload.type).bytes < enough) {
     workload.n = 4 * sizes.back();
