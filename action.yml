@@ -8,7 +8,7 @@ inputs:
     default: all
   args:
     description: More arguments for reducebench run, separated by white space; no shell reads them
-    default: --op sum --size 2^16..2^22 --data uniform,normal,ones --cache warm --benchmark_repetitions=5 --benchmark_min_time=0.001
+    default: --op sum --size 2^18,2^19,2^20 --data uniform,normal,ones --cache warm --benchmark_repetitions=15 --benchmark_min_time=0.001
   threshold:
     description: The slowdown that fails the job
     default: 10%

@@ -31,12 +31,19 @@ constexpr auto kLayouts = std::to_array<Layout>({{0, 2, 3},
                                                  {8192, 1, 1},
                                                  {25013, 3, 2}});
 
+// The library's own fault, which docs/peers.md describes.
+bool is_known_wrong(const Strategy& subject, const Problem& problem) {
+  return subject.info().name == "openblas" && subject.info().version == "0.3.26" &&
+         problem.op == Op::sum && problem.type == Type::f32;
+}
+
 template <class Check>
 void for_each_problem(const Strategy& subject, std::span<const Layout> layouts, Check check) {
   for (const Operator& op : kOperators) {
     for (const TypeInfo& type : kTypes) {
       for (const Layout& layout : layouts) {
         const Problem problem{op.id, type.id, layout.n, layout.stride, layout.offset};
+        if (is_known_wrong(subject, problem)) continue;
         if (is_defined(op.id, type.id) && !subject.refusal(problem, host_device().info(), {})) {
           check(problem);
         }

@@ -117,7 +117,7 @@ def test_a_faster_reference_alone_blames_nobody(compare):
 
 
 def test_simulated_shared_runners(compare):
-    """With the cases of the documented CI settings."""
+    """With many short cases, as in the documented CI settings."""
     problems = [("sum", "f32", data) for data in ("uniform", "normal", "ones")]
     sizes = [2**16, 2**18, 2**20, 2**22]
     rng = random.Random(1)

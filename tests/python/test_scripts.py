@@ -146,7 +146,7 @@ def test_the_trial_counts_what_the_gate_catches(tmp_path, slowed_bandwidth, caug
         write(tmp_path / name, result([hardware], sizes=[1024]))
     program = tmp_path / "reducebench"
     program.write_text(
-        "#!/bin/bash\nkind=plain\ngrep -q 'PASSES 5' \"${@: -3:1}\" && kind=slowed\n"
+        "#!/bin/bash\nkind=plain\ngrep -q 'PASSES 9' \"${@: -3:1}\" && kind=slowed\n"
         'cp "${0%/*}/$kind" "${@: -1}"\n'
     )
     program.chmod(0o755)

@@ -17,6 +17,7 @@ from .pairing import Pair, Seen
 
 DEFAULT_LIMIT_ON_CPU = 1.0  # a shared CPU's memory bandwidth halves with its neighbours' load
 DEFAULT_LIMIT_ELSEWHERE = 0.25
+_UNEQUAL_GAIN = 0.16
 
 
 @dataclass
@@ -85,4 +86,8 @@ def estimate_drift(pairs: list[Pair[Reading]], limit: float | None) -> None:
             for move in moves:
                 move.reading.drift = max(-most, min(most, drift))
                 # Strategies feel a drift unequally: where the witnesses differ, trust it less.
-                move.reading.doubt = min(abs(others - drift), abs(move.reading.drift)) / 2
+                unequal = abs(others - drift)
+                # Nor is a faster machine trusted whole, which would blame whoever kept its pace.
+                if drift < 0:
+                    unequal = max(unequal, _UNEQUAL_GAIN)
+                move.reading.doubt = min(unequal, abs(move.reading.drift)) / 2

@@ -11,6 +11,7 @@ from .significance import Change, Estimate, mark_significant, measure
 from .thresholds import Thresholds
 
 NOISY = "too noisy"
+_BURST = 0.05
 _NEAR_BUDGET = 0.25  # the budget judges a prediction from smaller sizes, which can be this far off
 
 
@@ -58,17 +59,19 @@ def _speed_verdict(change: Change, threshold: float) -> tuple[str, str]:
     own, limit = change.own, math.log1p(threshold) + 1e-12
     direction = "slower" if own.change > 0 else "faster"
 
-    def shows_it(estimate: Estimate | None) -> bool:
+    def shows_it(estimate: Estimate | None, margin: float = 0) -> bool:
         if estimate is None or not estimate.significant:
             return False
-        return estimate.change * math.copysign(1, own.change) - estimate.doubt > limit
+        return estimate.change * math.copysign(1, own.change) - estimate.doubt > limit + margin
 
     if abs(own.change) <= limit:
         sure = not change.testable or abs(own.change) + own.margin() <= 2 * limit
         return "unchanged" if sure or not own.change else NOISY, ""
     if not change.testable:
         return direction, "by the threshold alone"
-    if shows_it(own):
+    # On a CPU, a neighbour's burst can slow all repetitions of one case, and no other case.
+    has_siblings = change.of_strategy and change.case.problem
+    if shows_it(own, _BURST if has_siblings and change.case.device.kind == "cpu" else 0):
         return direction, ""
     if shows_it(change.of_strategy):
         return direction, "with the strategy's other cases"

@@ -45,7 +45,7 @@ _HALF_GIB_OF_FLOATS = (
 _ALL_DATA = "--data uniform,normal,wide,cancel"
 _LIBRARIES = "clblast,boost_compute"
 _SEVERAL = "--benchmark_repetitions 9"
-_MANY = "--benchmark_repetitions 21"  # a CPU's bandwidth drifts within seconds
+_MANY = "--benchmark_repetitions 61"  # a CPU's bandwidth drifts within seconds
 
 # fmt: off
 EXPERIMENTS = (
