@@ -7,7 +7,12 @@ typedef long i64;
 typedef ulong u64;
 typedef float f32;
 
+#if HAS_SERIAL_ITEMS
+// Where a function that takes local memory is not inlined, PoCL 3.1 can give all groups one copy.
+#define FUNC static inline __attribute__((always_inline))
+#else
 #define FUNC static inline
+#endif
 #define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void
 #define GLOBAL __global
 #define LOCAL __local       // qualifies a pointer

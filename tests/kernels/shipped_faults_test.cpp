@@ -85,6 +85,16 @@ TEST_P(ShippedFault, AtomicsLostBetweenGroups) {
   expect(Op::sum, Type::i32, Numbers(65536, 1), "65536");
 }
 
+// single_pass folds twice with a large accumulator, so a compiler would rather not inline the fold.
+TEST_P(ShippedFault, LocalMemorySharedBetweenGroups) {
+  const StrategyPtr strategy = rig->strategy("single_pass");
+  if (!strategy) GTEST_SKIP() << "the host has no local memory";
+  for (int round = 0; round < 30; ++round) {
+    ASSERT_EQ(reduce(*strategy, Op::argmin, Type::f32, one_to(1 << 17)).value, "0");
+    ASSERT_EQ(reduce(*strategy, Op::argmax, Type::f32, one_to(1 << 17)).value, "131071");
+  }
+}
+
 TEST_P(ShippedFault, TailOfALaterPass) { expect(Op::sum, Type::f32, Numbers(4097, 1), "4097"); }
 
 TEST_P(ShippedFault, GroupSizeNotAPowerOfTwo) {
