@@ -118,9 +118,7 @@ ExitStatus check_command(const Options& options) {
   Session session(options);
   auto planned =
       plan_checks(options.checks, options.selection, session.selected, session.catalogue);
-  std::erase_if(planned, [&](const PlannedCheck& check) {
-    return std::ranges::count(session.devices, check.device, &DeviceInfo::id) == 0;
-  });
+  std::erase_if(planned, [&](const PlannedCheck& check) { return !session.owns(check.device); });
   if (options.list_only) {
     for (const PlannedCheck& check : planned) print_line(check.device + " " + check.name);
     return kFine;

@@ -54,9 +54,8 @@ std::pair<Plan, Settings> plan_run(const Options& options, Session& session) {
   }
   // Judged before the ranks divide it: one that is left with nothing has not been misused.
   if (!options.list_only || chosen.plan.empty()) require_work(chosen.plan);
-  std::erase_if(chosen.plan, [&](const Group& group) {
-    return std::ranges::count(session.devices, group.workload.device, &DeviceInfo::id) == 0;
-  });
+  std::erase_if(chosen.plan,
+                [&](const Group& group) { return !session.owns(group.workload.device); });
   Settings settings = options.settings.over(chosen.settings);
   settings.timed = options.command == "run";
   return {std::move(chosen.plan), settings};

@@ -74,6 +74,10 @@ Session::Session(const Options& options)
   }
 }
 
+bool Session::owns(const std::string& device) const {
+  return std::ranges::count(devices, device, &DeviceInfo::id) > 0;
+}
+
 RunContext Session::context(const Settings& settings, bool budgeted) const {
   return {options_.command, options_.arguments,
           options_.labels,  rank ? std::optional(rank->global) : std::nullopt,

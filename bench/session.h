@@ -27,6 +27,9 @@ class Session {
               const std::function<void(const Checkpoint&)>& work,
               const std::function<void()>& conclude) const;
 
+  // False for a device that another rank is to use.
+  [[nodiscard]] bool owns(const std::string& device) const;
+
   [[nodiscard]] RunContext context(const Settings& settings, bool budgeted) const;
 
   Catalogue catalogue;

@@ -18,9 +18,7 @@ namespace rb {
 namespace {
 
 std::string describe(const Params& params) {
-  std::string text;
-  for (const auto& [name, value] : params) text += fmt::format(" {}={}", name, value);
-  return text.empty() ? "the default" : text.substr(1);
+  return params.empty() ? "the default" : format_params(params);
 }
 
 std::string describe(const TuningTask& task) {
@@ -71,9 +69,7 @@ ExitStatus tune_command(const Options& options) {
   Session session(options);
   for (const auto& warning : session.warnings) print_warning(warning);
   auto tasks = plan_tuning(options.selection, session.selected, session.catalogue);
-  std::erase_if(tasks, [&](const TuningTask& task) {
-    return std::ranges::count(session.devices, task.workload.device, &DeviceInfo::id) == 0;
-  });
+  std::erase_if(tasks, [&](const TuningTask& task) { return !session.owns(task.workload.device); });
   if (options.list_only) {
     for (const TuningTask& task : tasks) {
       print_space(task, device_by_id(session.devices, task.workload.device), session.catalogue);

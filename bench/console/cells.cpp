@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "core/text.h"
+
 namespace rb {
 
 std::vector<Records> runs_of(Records records,
@@ -20,9 +22,8 @@ std::vector<Records> runs_of(Records records,
 }
 
 std::string strategy_label(const Record& record) {
-  std::string label = record.spec.strategy;
-  for (const auto& [name, value] : record.spec.chosen) label += fmt::format(" {}={}", name, value);
-  return label;
+  const Case& spec = record.spec;
+  return spec.chosen.empty() ? spec.strategy : spec.strategy + " " + format_params(spec.chosen);
 }
 
 std::string input_label(const Workload& workload) {

@@ -1,7 +1,7 @@
 // A CPU's walk over the input. The includer defines Running and
 //   absorb(Running*, Element x, Element y, Index i)
-//   absorb_block(Running*, const GLOBAL Element* x, const GLOBAL Element* y, Index length, Index
-//   first)
+//   absorb_block(Running*, const GLOBAL Element* x, const GLOBAL Element* y,
+//                Index length, Index first)
 // A block's length is a multiple of LANES, and at most BLOCK. absorb_block() returns false, having
 // changed nothing, to have the block's elements absorbed one by one.
 

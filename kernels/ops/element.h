@@ -1,5 +1,4 @@
-// The element type, and the types that arithmetic on it is done in. TYPE_F32 and its like say
-// which.
+// The element type that TYPE_F32 or its like names, and the types that its arithmetic is done in.
 
 #define IS_INTEGER (TYPE_I32 || TYPE_U32 || TYPE_I64 || TYPE_U64)
 #define IS_SIGNED (TYPE_I32 || TYPE_I64)

@@ -14,10 +14,6 @@ class Cell(NamedTuple):
     detail: str = ""  # a second, smaller line
     shade: float | None = None  # 0 to 1, in a heat map
 
-    @property
-    def full_text(self) -> str:
-        return f"{self.text} ({self.detail})" if self.detail else self.text
-
 
 class Row(NamedTuple):
     cells: list[Cell]

@@ -41,6 +41,9 @@ struct DeviceInfo {
 
   [[nodiscard]] bool is_cpu() const { return kind == "cpu"; }
   [[nodiscard]] bool has(const std::string& feature) const { return features.contains(feature); }
+  [[nodiscard]] bool shares_host_memory() const { return is_cpu() || has("unified_memory"); }
+  // The N of "opencl:N" or "cuda:N".
+  [[nodiscard]] std::size_t index() const { return std::stoul(id.substr(id.find(':') + 1)); }
 };
 
 // Memory on a device, aligned for any vector load. Each call returns when its work is done.

@@ -43,6 +43,14 @@ std::vector<std::string> split(std::string_view text, char separator) {
   return pieces;
 }
 
+std::vector<std::string> items_of(const std::vector<std::string>& lists) {
+  std::vector<std::string> items;
+  for (const auto& list : lists) {
+    for (const auto& item : split(list, ',')) items.push_back(lower(trim(item)));
+  }
+  return items;
+}
+
 std::string printable(std::string_view text) {
   std::string result;
   for (const char c : text) {
@@ -73,6 +81,15 @@ std::string shell_quoted(std::string_view text) {
   return fmt::format("'{}'", fmt::join(split(text, '\''), "'\\''"));
 }
 
+std::string c_quoted(std::string_view text) {
+  std::string literal = "\"";
+  for (const char c : printable(text)) {
+    if (c == '"' || c == '\\' || c == '?') literal += '\\';  // two ? can start a trigraph
+    literal += c;
+  }
+  return literal + '"';
+}
+
 std::string format_count(std::uint64_t count) {
   if (count >= 1024 && std::has_single_bit(count)) {
     return fmt::format("2^{}", std::countr_zero(count));
@@ -93,6 +110,14 @@ std::string format_seconds(double seconds) {
   if (seconds < 999.5e-6) return three_digits(seconds * 1e6) + " us";
   if (seconds < 999.5e-3) return three_digits(seconds * 1e3) + " ms";
   return three_digits(seconds) + " s";
+}
+
+std::string format_params(const std::map<std::string, std::string>& params) {
+  std::string text;
+  for (const auto& [name, value] : params) {
+    text += fmt::format("{}{}={}", text.empty() ? "" : " ", name, value);
+  }
+  return text;
 }
 
 std::string format_uuid(const std::array<std::uint8_t, 16>& bytes) {

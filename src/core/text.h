@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -15,6 +16,8 @@ std::string lower(std::string_view text);
 std::string upper(std::string_view text);
 std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
+// The items of comma-separated lists, trimmed and in lower case.
+std::vector<std::string> items_of(const std::vector<std::string>& lists);
 
 // The whole of `text` as a decimal number.
 template <class Number>
@@ -32,10 +35,13 @@ std::string printable(std::string_view text);
 std::string sanitised(std::string_view text);
 // One word of a POSIX shell command.
 std::string shell_quoted(std::string_view text);
+// A string literal of C or C++ that holds printable(text).
+std::string c_quoted(std::string_view text);
 
-std::string format_count(std::uint64_t count);  // "2^20", "1000"
-std::string format_bytes(std::uint64_t bytes);  // "1.5 GiB"
-std::string format_seconds(double seconds);     // "12.3 us"
+std::string format_count(std::uint64_t count);                                // "2^20", "1000"
+std::string format_bytes(std::uint64_t bytes);                                // "1.5 GiB"
+std::string format_seconds(double seconds);                                   // "12.3 us"
+std::string format_params(const std::map<std::string, std::string>& params);  // "A=1 B=2"
 std::string format_uuid(const std::array<std::uint8_t, 16>& bytes);
 
 }  // namespace rb

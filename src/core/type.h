@@ -43,6 +43,10 @@ constexpr const TypeInfo& info(Type type) { return kTypes.at(static_cast<std::si
 constexpr bool is_integer(Type type) { return info(type).type_class == kIntegers; }
 constexpr bool is_complex(Type type) { return info(type).type_class == kComplexes; }
 
+// A complex element is two scalars; any other element is one.
+constexpr Type scalar_of(Type type) { return is_complex(type) ? info(type).arithmetic : type; }
+constexpr std::size_t scalars_in(Type type) { return is_complex(type) ? 2 : 1; }
+
 template <class Real>
 struct Complex {
   Real re;

@@ -42,4 +42,10 @@ void Digest::add(std::span<const std::byte> piece) {
 
 std::string Digest::text() const { return fmt::format("{:016x}", hash(state_, length_)); }
 
+std::string digest_of(std::string_view text) {
+  Digest digest;
+  digest.add(std::as_bytes(std::span(text)));
+  return digest.text();
+}
+
 }  // namespace rb

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 
 namespace rb {
 
@@ -19,5 +20,7 @@ class Digest {
   std::uint64_t state_ = 0;
   std::uint64_t length_ = 0;
 };
+
+std::string digest_of(std::string_view text);
 
 }  // namespace rb

@@ -101,8 +101,7 @@ struct Mirror {
 };
 
 // Every 16th term is at least 2^15, which bounds the sum of magnitudes from below. The remainder,
-// which is the true result, is at most 2^-40 of that bound. The least that f16 holds is just
-// enough.
+// which is the true result, is at most 2^-40 of that bound: f16's range just allows that.
 Filler<double> cancelling_terms(const Problem& problem, Random random) {
   const int digits = format_of(problem.type).digits();
   const Spread any{digits, problem.type == Type::f16 ? -14 : -24, 15};
@@ -173,8 +172,7 @@ std::optional<std::string> why_not_generated(Distribution distribution, const Pr
                        longest_sequence(problem.type));
   }
   if (is_integer(problem.type)) {
-    return fmt::format("{} data needs a floating-point type",
-                       kGenerators.at(static_cast<std::size_t>(distribution)).name);
+    return fmt::format("{} data needs a floating-point type", info(distribution).name);
   }
   if (distribution != Distribution::cancel) return std::nullopt;
   if (problem.op != Op::sum && problem.op != Op::dot) {

@@ -28,6 +28,10 @@ inline constexpr auto kGenerators = std::to_array<Generator>({
     {Distribution::cancel, "cancel", "terms that cancel: condition number at least 1e12"},
 });
 
+constexpr const Generator& info(Distribution distribution) {
+  return kGenerators.at(static_cast<std::size_t>(distribution));
+}
+
 // Why this data makes no sense for the problem, if it does not.
 std::optional<std::string> why_not_generated(Distribution distribution, const Problem& problem);
 

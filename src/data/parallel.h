@@ -19,8 +19,7 @@ template <class Loop>
 #endif
 
 // Runs `loop`, compiled for wide vectors where the processor has them. The bits are the same.
-// A loop should capture by value: the compiler must assume that a store changes what is referred
-// to.
+// A loop should capture by value: the compiler must assume that any store changes a reference.
 template <class Loop>
 auto vectorised(Loop loop) {
 #ifdef __x86_64__

@@ -10,9 +10,6 @@
 
 namespace rb {
 
-// A complex element is two scalars; any other element is one.
-constexpr Type scalar_of(Type type) { return is_complex(type) ? info(type).arithmetic : type; }
-constexpr std::size_t scalars_in(Type type) { return is_complex(type) ? 2 : 1; }
 constexpr bool is_unsigned(Type type) { return type == Type::u32 || type == Type::u64; }
 
 // The layout of a floating-point scalar.

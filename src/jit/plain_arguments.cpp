@@ -91,7 +91,7 @@ std::string fault_in(const Argument& argument, const Formal& formal, Type type) 
 }  // namespace
 
 Arguments::Arguments(const std::string& list) : list_(list) {
-  for (const auto& word : split(list, ',')) all_.push_back(parse_argument(lower(trim(word))));
+  for (const auto& word : items_of({list})) all_.push_back(parse_argument(word));
   if (all_.size() > kMostArguments) {
     throw UsageError(fmt::format("--args: give at most {} arguments", kMostArguments));
   }

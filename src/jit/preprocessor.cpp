@@ -201,12 +201,7 @@ std::string without_line_markers(const std::string& text) {
 }
 
 std::string line_marker(int number, std::string_view file) {
-  std::string quoted;
-  for (const char c : printable(file)) {
-    if (c == '"' || c == '\\' || c == '?') quoted += '\\';
-    quoted += c;
-  }
-  return fmt::format("#line {} \"{}\"\n", number, quoted);
+  return fmt::format("#line {} {}\n", number, c_quoted(file));
 }
 
 }  // namespace rb

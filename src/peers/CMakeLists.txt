@@ -1,4 +1,4 @@
-add_subdirectory(device)
+add_subdirectory(common)
 add_subdirectory(host)
 add_subdirectory(opencl)
 add_subdirectory(cuda)

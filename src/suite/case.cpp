@@ -9,7 +9,7 @@
 namespace rb {
 
 std::string Data::label() const {
-  if (files.empty()) return generator;
+  if (files.empty()) return std::string(info(generator).name);
   std::string stems;
   for (const auto& file : files) {
     stems += (stems.empty() ? "" : "+") + sanitised(std::filesystem::path(file).stem().string());

@@ -8,13 +8,14 @@
 #include "core/problem.h"
 #include "core/source.h"
 #include "core/strategy.h"
+#include "data/generator.h"
 #include "oracle/verdict.h"
 
 namespace rb {
 
 // Where the elements come from: files if there are any, otherwise a generator.
 struct Data {
-  std::string generator = "uniform";
+  Distribution generator = Distribution::uniform;
   std::uint64_t seed = 1;
   std::vector<std::string> files;
   std::string column;

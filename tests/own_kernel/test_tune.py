@@ -71,7 +71,7 @@ def test_a_changed_kernel_or_driver_is_a_warning(bench):
 def test_a_version_1_file_is_still_read(bench, root):
     tune_starter(bench)
     here = winners(bench)[0]
-    document = json.loads((root / "tests/own_kernel/tuning-v1.json").read_text())
+    document = json.loads((root / "tests/fixtures/tuning-v1.json").read_text())
     document["winners"][0]["key"]["device"] = here["key"]["device"]
     document["winners"][0] |= {"driver": here["driver"], "kernel_digest": here["kernel_digest"]}
     bench.write("old.json", json.dumps(document))

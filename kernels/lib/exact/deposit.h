@@ -1,6 +1,6 @@
 // The slow path, which takes any term: its mantissa is shifted into place and added, as integers,
-// to digits of DIGIT_BITS. The includer defines Digits and add_digit(Digits, u32 index, i64
-// amount). After the DIGITS digits come the counts of the terms that are not finite.
+// to digits of DIGIT_BITS. After the DIGITS digits come the counts of the terms that are not
+// finite. The includer defines Digits and add_digit(Digits, u32 index, i64 amount).
 
 // Adds a magnitude below 2^`bits`, times 2^(LOWEST_BIT + position).
 FUNC void deposit(Digits digits, u64 magnitude, u32 bits, bool negative, u32 position) {

@@ -76,8 +76,7 @@ CudaSurvey survey_cuda() {
 }
 
 std::unique_ptr<Device> open_cuda(const DeviceInfo& device) {
-  const int index = parse_number<int>(split(device.id, ':').back()).value_or(-1);
-  return std::make_unique<CudaDevice>(device_at(index), device);
+  return std::make_unique<CudaDevice>(device_at(static_cast<int>(device.index())), device);
 }
 
 }  // namespace rb

@@ -18,7 +18,7 @@ class Norm final : public Partial {
         type_(problem.result_type()),
         scaling_(type_ == Type::f32 ? Scaling{0x1p-100, 0x1p90, 0x1p-75}
                                     : Scaling{0x1p-900, 0x1p600, 0x1p-600}),
-        kernel_(kernels.norm(component_type(problem.type))),
+        kernel_(kernels.norm(scalar_of(problem.type))),
         over_elements_(problem.op, problem.type) {}
 
   void reduce(Range range) override {

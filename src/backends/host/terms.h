@@ -24,9 +24,6 @@ Arithmetic<T> widened(T x) {
   }
 }
 
-// A complex array's asum and nrm2 are those of its components, taken as a real array.
-constexpr Type component_type(Type type) { return is_complex(type) ? info(type).arithmetic : type; }
-
 constexpr bool multiplies(Op op) { return op == Op::dot || op == Op::sumsq; }
 
 // One term of a sum of reals, not yet rounded: left * right.

@@ -14,8 +14,7 @@ namespace rb {
 namespace host {
 namespace {
 
-// More threads than CPUs make a fair experiment, but OpenMP ends the process if it cannot start
-// one.
+// More threads than CPUs are a fair experiment, but OpenMP exits if it cannot start one.
 constexpr std::uint64_t kMostThreadsPerCpu = 8;
 
 std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,

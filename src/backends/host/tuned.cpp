@@ -12,7 +12,7 @@ namespace {
 PartialPtr plain_sum(const Problem& problem, const Kernels& kernels) {
   const ScalarLoop loop(problem.op, problem.type);
   return std::make_unique<RealSum>(
-      problem, kernels.sum(Summation::plain, problem.op, component_type(problem.type)),
+      problem, kernels.sum(Summation::plain, problem.op, scalar_of(problem.type)),
       [loop](const Piece& piece) { return DoubleDouble{loop(piece).to_double()}; });
 }
 

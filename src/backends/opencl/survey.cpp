@@ -135,7 +135,7 @@ OpenclSurvey survey_opencl() {
 std::unique_ptr<Device> open_opencl(const DeviceInfo& device) {
   std::vector<std::string> ignored;
   const auto devices = all_devices(ignored);
-  const auto index = parse_number<std::size_t>(split(device.id, ':').back()).value_or(SIZE_MAX);
+  const std::size_t index = device.index();
   if (index >= devices.size() || tidy(devices[index].getInfo<CL_DEVICE_NAME>()) != device.name) {
     throw DeviceError(device.id + " is no longer there");
   }

@@ -6,10 +6,11 @@
 
 #include "backends/cuda/cuda_device.h"
 #include "core/error.h"
+#include "peers/common/absence.h"
+#include "peers/common/outbox_reducer.h"
 #include "peers/cuda/adapters.h"
 #include "peers/cuda/cub_routines.h"
 #include "peers/cuda/first_element.h"
-#include "peers/device/outbox_reducer.h"
 
 namespace rb {
 namespace {

@@ -7,9 +7,11 @@
 
 #include "backends/cuda/cuda_device.h"
 #include "core/error.h"
+#include "peers/common/absence.h"
+#include "peers/common/blas.h"
+#include "peers/common/outbox_reducer.h"
 #include "peers/cuda/adapters.h"
 #include "peers/cuda/first_element.h"
-#include "peers/device/outbox_reducer.h"
 
 namespace rb {
 namespace {
@@ -41,26 +43,13 @@ void check_cublas(cublasStatus_t status, std::string_view call) {
 #define RB_CUBLAS(function, ...) check_cublas(cublas().function(__VA_ARGS__), #function)
 
 // The routines for f16 and bf16 round their result to that type, so they do not compute ours.
-std::string_view routine_for(const Problem& problem) {
-  const auto by_type = [&](std::array<std::string_view, 4> names) -> std::string_view {
-    constexpr std::array kBlasTypes = {Type::f32, Type::f64, Type::c64, Type::c128};
-    const auto* const type = std::ranges::find(kBlasTypes, problem.type);
-    return type == kBlasTypes.end() ? "" : names.at(type - kBlasTypes.begin());
-  };
-  switch (problem.op) {
-    case Op::dot:
-    case Op::sumsq:
-      return by_type({"Sdot", "Ddot"});
-    case Op::asum:
-      return by_type({"Sasum", "Dasum", "Scasum", "Dzasum"});
-    case Op::nrm2:
-      return by_type({"Snrm2", "Dnrm2", "Scnrm2", "Dznrm2"});
-    case Op::iamax:
-      return by_type({"Isamax", "Idamax", "Icamax", "Izamax"});
-    default:
-      return "";
-  }
-}
+constexpr auto kRoutines = std::to_array<BlasRoutines>({
+    {Op::dot, {"Sdot", "Ddot"}},
+    {Op::sumsq, {"Sdot", "Ddot"}},
+    {Op::asum, {"Sasum", "Dasum", "Scasum", "Dzasum"}},
+    {Op::nrm2, {"Snrm2", "Dnrm2", "Scnrm2", "Dznrm2"}},
+    {Op::iamax, {"Isamax", "Idamax", "Icamax", "Izamax"}},
+});
 
 bool needs_64_bits(const Problem& problem) {
   return std::max(problem.extent(), problem.stride) > std::uint64_t{INT_MAX};
@@ -76,7 +65,8 @@ class CublasReducer final : public OutboxReducer {
  public:
   CublasReducer(const Problem& problem, CudaDevice& device)
       : OutboxReducer(problem, device, true),
-        name_(fmt::format("cublas{}_v2{}", routine_for(problem), sizeof(Int) == 8 ? "_64" : "")),
+        name_(fmt::format("cublas{}_v2{}", find_routine(kRoutines, problem),
+                          sizeof(Int) == 8 ? "_64" : "")),
         routine_(cublas().library.symbol(name_.c_str())),
         workspace_(device.allocate(kWorkspaceBytes)) {
     cublasHandle_t handle = nullptr;
@@ -129,7 +119,7 @@ class CublasPeer final : public Strategy {
 
   [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
                                             const Params& /*params*/) const override {
-    if (routine_for(problem).empty()) return not_offered("cuBLAS", problem);
+    if (find_routine(kRoutines, problem) == nullptr) return not_offered("cuBLAS", problem);
     if (needs_64_bits(problem) && CUBLAS_VER_MAJOR < 12) {
       return Skip{"cuBLAS takes 64-bit counts only from version 12"};
     }

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/missing_peer.h"
+#include "peers/common/absence.h"
 #include "peers/cuda/adapters.h"
 
 namespace rb {

@@ -10,20 +10,15 @@
 
 #include "backends/host/host_reducer.h"
 #include "core/error.h"
-#include "core/missing_peer.h"
+#include "peers/common/absence.h"
+#include "peers/common/blas.h"
 
 namespace rb::host {
 namespace {
 
 constexpr const char* kSharedLibrary = "libopenblas.so.0";
 
-struct Routines {
-  Op op;
-  std::array<const char*, 4> names;  // for each of kBlasTypes
-};
-
-constexpr std::array kBlasTypes = {Type::f32, Type::f64, Type::c64, Type::c128};
-constexpr auto kRoutines = std::to_array<Routines>({
+constexpr auto kRoutines = std::to_array<BlasRoutines>({
     {Op::sum, {"ssum_", "dsum_"}},
     {Op::dot, {"sdot_", "ddot_"}},
     {Op::sumsq, {"sdot_", "ddot_"}},
@@ -35,13 +30,6 @@ constexpr auto kRoutines = std::to_array<Routines>({
     {Op::argmax, {"ismax_", "idmax_"}},
     {Op::iamax, {"isamax_", "idamax_", "icamax_", "izamax_"}},
 });
-
-const char* routine_for(const Problem& problem) {
-  const auto* const routines = std::ranges::find(kRoutines, problem.op, &Routines::op);
-  const auto* const type = std::ranges::find(kBlasTypes, problem.type);
-  if (routines == kRoutines.end() || type == kBlasTypes.end()) return nullptr;
-  return routines->names.at(type - kBlasTypes.begin());
-}
 
 template <class Function>
 Function* symbol(void* library, const char* name) {
@@ -89,10 +77,7 @@ class OpenBlas final : public Strategy {
 
   [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
                                             const Params& /*params*/) const override {
-    if (routine_for(problem) == nullptr) {
-      return Skip{fmt::format("OpenBLAS offers no {} of {}", rb::info(problem.op).name,
-                              rb::info(problem.type).name)};
-    }
+    if (find_routine(kRoutines, problem) == nullptr) return not_offered(info().library, problem);
     if (std::max(problem.n, problem.stride) > std::uint64_t{std::numeric_limits<int>::max()}) {
       return Skip{"OpenBLAS takes counts and strides of at most 2^31 - 1"};
     }
@@ -114,7 +99,7 @@ class OpenBlas final : public Strategy {
                                  static_cast<int>(device.info().limits.compute_units));
     symbol<void(int)>(library, "openblas_set_num_threads")(threads);
 
-    const char* routine = routine_for(problem);
+    const char* routine = find_routine(kRoutines, problem);
     auto reducer = std::make_unique<OpenBlasReducer>(problem, symbol<void>(library, routine));
     reducer->notes = {{"routine", routine},
                       {"core", symbol<const char*()>(library, "openblas_get_corename")()},

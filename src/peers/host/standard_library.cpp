@@ -4,7 +4,7 @@
 
 #include "backends/host/host_reducer.h"
 #include "backends/host/isa.h"
-#include "core/missing_peer.h"
+#include "peers/common/absence.h"
 #include "peers/host/standard_calls.h"
 
 #ifdef TBB_VERSION_TEXT
@@ -68,8 +68,7 @@ class StandardPeer final : public Strategy {
                                             const Params& params) const override {
     if (auto skip = isa_refusal(params)) return skip;
     if (call_for(Isa::portable, algorithm_, problem) == nullptr) {
-      return Skip{fmt::format("{} offers no {} of {}", info().name, rb::info(problem.op).name,
-                              rb::info(problem.type).name)};
+      return not_offered(info().name, problem);
     }
     if (problem.stride != 1) return Skip{"the standard library has no strided iterator"};
     return std::nullopt;

@@ -6,7 +6,8 @@
 #include <utility>
 
 #include "backends/opencl/opencl_buffer.h"
-#include "peers/device/outbox_reducer.h"
+#include "peers/common/absence.h"
+#include "peers/common/outbox_reducer.h"
 #include "peers/opencl/adapters.h"
 #include "peers/opencl/support.h"
 

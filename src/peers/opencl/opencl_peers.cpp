@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "core/missing_peer.h"
+#include "peers/common/absence.h"
 #include "peers/opencl/adapters.h"
 
 namespace rb {

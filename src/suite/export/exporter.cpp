@@ -197,13 +197,6 @@ Parts plain_parts(const PlainStrategy& strategy, const Record& record, Backend b
   return parts;
 }
 
-std::string string_literal(const std::string& text) {
-  std::string literal = "\"";
-  for (const char c : printable(text))
-    literal += c == '"' || c == '\\' ? std::string{'\\', c} : std::string{c};
-  return literal + '"';
-}
-
 }  // namespace
 
 ExportNames::ExportNames(const std::string& stem, Backend backend)
@@ -236,8 +229,8 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
       {"ABOUT", about},
       {"BUILD", build},
       {"PROGRAM", names.program},
-      {"KERNEL_FILE", string_literal(names.kernel)},
-      {"DEVICE", string_literal(device.name)},
+      {"KERNEL_FILE", c_quoted(names.kernel)},
+      {"DEVICE", c_quoted(device.name)},
       {"NEEDS_C11",
        plain == nullptr && mentions(parts.kernel, "memory_scope_device") ? "true" : "false"},
       {"ELEMENT", cpp_name(problem.type)},
@@ -246,7 +239,7 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
       {"INPUTS", std::to_string(info(problem.op).inputs)},
       {"FOLD", parts.fold},
       {"BODY", fmt::format("  {}", fmt::join(parts.body, "\n  "))}};
-  fields["PRELUDE"] = is_cuda ? "#include " + string_literal(names.kernel)
+  fields["PRELUDE"] = is_cuda ? "#include " + c_quoted(names.kernel)
                               : "#define CL_TARGET_OPENCL_VERSION 120\n#include <CL/cl.h>";
   fields["RUNTIME"] = filled(is_cuda ? "cuda.in" : "opencl.in", fields);
   return {fmt::format("{}\n// {} launches it.\n{}\n", about, names.host, trim(parts.kernel)),

@@ -30,7 +30,7 @@ void Arena::reserve(std::uint64_t bytes) {
   const DeviceInfo& device = device_.info();
   if (const auto reason = why_no_room(device, bytes)) throw OutOfMemory(*reason);
   // The kernel would promise the memory now, and kill the process when it is touched.
-  if (shares_host_memory(device) && bytes > available_memory() / 10 * 9) {
+  if (device.shares_host_memory() && bytes > available_memory() / 10 * 9) {
     throw OutOfMemory(fmt::format("the input needs {} and the host has {} free",
                                   format_bytes(bytes), format_bytes(available_memory())));
   }

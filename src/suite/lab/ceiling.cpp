@@ -32,7 +32,7 @@ void fill(Arena& arena, std::uint64_t bytes) {
 }
 
 std::uint64_t ceiling_span(const DeviceInfo& device) {
-  if (shares_host_memory(device)) return cold_span(device);
+  if (device.shares_host_memory()) return cold_span(device);
   return std::max(cold_span(device), std::min(kGpuSpan, room_on(device) / 4));
 }
 

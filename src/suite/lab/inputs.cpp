@@ -1,7 +1,5 @@
 #include "suite/lab/inputs.h"
 
-#include <algorithm>
-
 #include "data/generator.h"
 #include "data/input_file.h"
 
@@ -10,9 +8,7 @@ namespace rb {
 Sources Inputs::sources_for(const Workload& workload) {
   const Problem problem = workload.problem();
   if (workload.data.files.empty()) {
-    const auto generator =
-        std::ranges::find(kGenerators, workload.data.generator, &Generator::name);
-    return generate(generator->id, problem, workload.data.seed);
+    return generate(workload.data.generator, problem, workload.data.seed);
   }
   const auto& files = whole_files(workload.data, workload.type);
   const auto pick = [&](const SourcePtr& file) {

@@ -38,8 +38,4 @@ std::uint64_t cold_span(const DeviceInfo& device) {
   return std::min(std::max(kSmallestColdSpan, 4 * device.limits.cache_bytes), room_on(device) / 2);
 }
 
-bool shares_host_memory(const DeviceInfo& device) {
-  return device.is_cpu() || device.has("unified_memory");
-}
-
 }  // namespace rb

@@ -36,6 +36,4 @@ std::optional<std::string> why_no_room(const DeviceInfo& device, std::uint64_t b
 // What successive calls must read before the caches hold nothing of the first.
 std::uint64_t cold_span(const DeviceInfo& device);
 
-bool shares_host_memory(const DeviceInfo& device);
-
 }  // namespace rb

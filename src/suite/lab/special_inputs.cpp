@@ -96,7 +96,7 @@ std::string describe(const Numbers& numbers) {
 }  // namespace
 
 SourcePtr source_of_numbers(Type type, const Numbers& numbers) {
-  return visit(is_complex(type) ? info(type).arithmetic : type, [&](auto tag) -> SourcePtr {
+  return visit(scalar_of(type), [&](auto tag) -> SourcePtr {
     if constexpr (is_complex(tag())) {
       return nullptr;
     } else {

@@ -44,8 +44,7 @@ class Checker {
 
   CheckOutcome run() {
     if (check_.effort == StrategyCheck::Effort::simulated) {
-      // Less than a group, whole groups, and just past the 16 KiB that a fast strategy gives to
-      // one.
+      // Less than a group, whole groups, and just past the 16 KiB of a fast strategy's group.
       const std::uint64_t several_groups = 16384 / info(check_.type).bytes + 5;
       for (const Shape& shape : {Shape{7, 3, 2}, {512}, {several_groups, 1, 1}}) try_shape(shape);
     } else {

@@ -59,8 +59,7 @@ class Stint {
 
   void repeat(benchmark::State& state) {
     take_over();
-    // The driver's and the thread pools' work counts, which Google Benchmark's own clock leaves
-    // out.
+    // Unlike Google Benchmark's own clock, this counts the driver's and the pools' threads.
     const double cpu_before = process_cpu_seconds();
     while (state.KeepRunning()) state.SetIterationTime(call());
     cpu_seconds_.push_back((process_cpu_seconds() - cpu_before) / static_cast<double>(iterations_));

@@ -73,13 +73,7 @@ Referee::Referee(Arena& arena, const Problem& problem, Sources sources, double t
     of_y.add(y);
   });
   expected_ = oracle->finish();
-  digest_ = of_x.text();
-  if (sources_.y) {
-    const std::string texts = digest_ + of_y.text();
-    Digest of_both;
-    of_both.add(std::as_bytes(std::span(texts)));
-    digest_ = of_both.text();
-  }
+  digest_ = sources_.y ? digest_of(of_x.text() + of_y.text()) : of_x.text();
 }
 
 void Referee::examine(Contender& contender) {

@@ -115,12 +115,6 @@ class Joiner {
     open_.pop_back();
   }
 
-  static std::string digest_of(const std::string& text) {
-    Digest digest;
-    digest.add(std::as_bytes(std::span(text)));
-    return digest.text();
-  }
-
   std::string joined_;
   std::vector<fs::path> open_;
 };

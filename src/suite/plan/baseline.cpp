@@ -8,7 +8,6 @@
 #include <set>
 
 #include "core/error.h"
-#include "data/generator.h"
 #include "suite/results/json_file.h"
 #include "suite/results/result_document.h"
 
@@ -76,8 +75,7 @@ Workload workload_of(const json& stored, const DeviceInfo& device) {
   stored.at("files").get_to(data.files);
   if (!stored.at("column").is_null()) stored.at("column").get_to(data.column);
   if (data.files.empty()) {
-    const Words named = {stored.at("data").get<std::string>()};
-    data.generator = pick_names("--data", named, names_in(kGenerators), {}).items.front();
+    data.generator = pick_generators({stored.at("data").get<std::string>()}).items.front();
   }
   return workload;
 }

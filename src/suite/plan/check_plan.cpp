@@ -47,14 +47,6 @@ bool is_sampled(const StrategyCheck& check) {
          });
 }
 
-Words patterns_of(const Words& lists) {
-  Words patterns;
-  for (const auto& list : lists) {
-    for (const auto& pattern : split(list, ',')) patterns.emplace_back(trim(pattern));
-  }
-  return patterns;
-}
-
 std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Catalogue& catalogue,
                                            const DeviceInfo& device) {
   const auto strategies =
@@ -91,7 +83,7 @@ bool check_matches(const std::string& pattern, const std::string& name) {
 std::vector<PlannedCheck> plan_checks(const CheckSelection& checks, const Selection& selection,
                                       const std::vector<DeviceInfo>& devices,
                                       const Catalogue& catalogue) {
-  const Words patterns = patterns_of(checks.only);
+  const Words patterns = items_of(checks.only);
   const bool narrowed = !selection.ops.empty() || !selection.types.empty();
   std::set<std::string> unmatched(patterns.begin(), patterns.end());
   std::set<std::string> seen;

@@ -24,9 +24,7 @@ std::optional<Skip> why_nothing_runs(const Workload& workload, const DeviceInfo&
   }
   const Problem problem = workload.problem();
   if (workload.data.files.empty()) {
-    const auto generator =
-        std::ranges::find(kGenerators, workload.data.generator, &Generator::name);
-    if (auto reason = why_not_generated(generator->id, problem)) return Skip{*reason};
+    if (auto reason = why_not_generated(workload.data.generator, problem)) return Skip{*reason};
   }
   if (auto reason = why_no_room(device, Layout(problem).total_bytes())) {
     return Skip{*reason, "memory"};

@@ -14,14 +14,6 @@
 namespace rb {
 namespace {
 
-Words items_of(const Words& lists) {
-  Words items;
-  for (const auto& list : lists) {
-    for (const auto& item : split(list, ',')) items.push_back(lower(trim(item)));
-  }
-  return items;
-}
-
 template <class T>
 void add_once(std::vector<T>& items, const T& item) {
   if (std::ranges::count(items, item) == 0) items.push_back(item);
@@ -98,6 +90,10 @@ Picked<Op> pick_ops(const Words& given, const Words& otherwise) {
 
 Picked<Type> pick_types(const Words& given, const Words& otherwise) {
   return pick_ids("--type", given, kTypes, otherwise);
+}
+
+Picked<Distribution> pick_generators(const Words& given) {
+  return pick_ids("--data", given, kGenerators, {"uniform"});
 }
 
 std::vector<DeviceInfo> pick_devices(const Words& given, const std::vector<DeviceInfo>& present) {

@@ -45,6 +45,7 @@ Picked<std::string> pick_names(std::string_view flag, const Words& given, const 
                                const Words& otherwise);
 Picked<Op> pick_ops(const Words& given, const Words& otherwise);
 Picked<Type> pick_types(const Words& given, const Words& otherwise);
+Picked<Distribution> pick_generators(const Words& given);
 std::vector<DeviceInfo> pick_devices(const Words& given, const std::vector<DeviceInfo>& present);
 
 // In rising order.

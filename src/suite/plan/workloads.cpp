@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "core/error.h"
-#include "data/generator.h"
 #include "suite/lab/inputs.h"
 #include "suite/lab/layout.h"
 
@@ -24,7 +23,7 @@ struct Candidate {
 
 // Steps of 4 until the input is beyond the caches and, on a GPU, long enough to hide the launch.
 std::vector<std::uint64_t> default_sizes(Workload workload, const DeviceInfo& device) {
-  const std::uint64_t enough = shares_host_memory(device)
+  const std::uint64_t enough = device.shares_host_memory()
                                    ? cold_span(device) / 2 / info(workload.op).inputs
                                    : kGpuSweepBytes;
   std::vector<std::uint64_t> sizes = {kSmallestDefaultSize};
@@ -70,11 +69,11 @@ std::vector<Candidate> candidates_of(const Selection& selection, const Picked<Ty
   std::vector<Candidate> candidates;
   if (selection.files.empty()) {
     if (!selection.column.empty()) throw UsageError("--column needs a text file: add --input");
-    const auto generators =
-        pick_names("--data", selection.generators, names_in(kGenerators), {"uniform"});
+    const auto generators = pick_generators(selection.generators);
     for (const Type type : types.items) {
-      for (const auto& name : generators.items) {
-        candidates.push_back({type, {.generator = name, .seed = selection.seed}, std::nullopt});
+      for (const Distribution generator : generators.items) {
+        candidates.push_back(
+            {type, {.generator = generator, .seed = selection.seed}, std::nullopt});
       }
     }
     return candidates;

@@ -168,12 +168,9 @@ Json device_json(const DeviceInfo& device, const Catalogue& catalogue) {
 Json ceiling_json(const Calibration& calibration, std::vector<double> seen) {
   if (calibration.bytes_per_second <= 0) return {};
   seen.push_back(calibration.bytes_per_second);
-  std::vector<std::string> shape;
-  for (const auto& [name, value] : calibration.shape)
-    shape.push_back(fmt::format("{}={}", name, value));
   return {{"bytes_per_second", *median(seen)},
           {"clock", calibration.device_clock ? "device" : "wall"},
-          {"shape", fmt::format("{}", fmt::join(shape, " "))}};
+          {"shape", format_params(calibration.shape)}};
 }
 
 Json context_json(const std::string& machine, const RunContext& run) {

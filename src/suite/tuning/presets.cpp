@@ -78,10 +78,8 @@ Tuning identify(const Workload& workload, const Case& spec, const Params& params
                 const DeviceInfo& device, const Catalogue& catalogue) {
   Case tuned = spec;
   tuned.preset = params;
-  const std::string text = kernel_text(workload, tuned, device, catalogue);
-  Digest digest;
-  digest.add(std::as_bytes(std::span(text)));
-  return {key_of(workload, spec, device), device.driver, digest.text(), params, workload.n};
+  return {key_of(workload, spec, device), device.driver,
+          digest_of(kernel_text(workload, tuned, device, catalogue)), params, workload.n};
 }
 
 void apply_tuning(Plan& plan, const TuningFile& file, const std::vector<DeviceInfo>& devices,

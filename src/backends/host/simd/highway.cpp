@@ -75,7 +75,7 @@ class TargetKernels final : public Kernels {
  private:
   template <Type type>
   static UnroundedKernel unrounded_for(Op op) {
-    using T = Stored<component_type(type)>;
+    using T = Stored<scalar_of(type)>;
     using Lane = Arithmetic<T>;
     if constexpr (!is_integer(type)) {
       if (is_iamax(op)) return &unrounded_tile<T, LargestMagnitude<Lane, is_complex(type)>>;

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <string_view>
 
 #include "core/strategy.h"
 #include "jit/kernel_device.h"
@@ -30,8 +28,5 @@ class OutboxReducer : public Reducer {
   std::unique_ptr<Outbox> outbox_;
   Value answer_;
 };
-
-// "CLBlast offers no min of i32".
-Skip not_offered(std::string_view library, const Problem& problem);
 
 }  // namespace rb

@@ -1,6 +1,4 @@
-#include "peers/device/outbox_reducer.h"
-
-#include <fmt/format.h>
+#include "peers/common/outbox_reducer.h"
 
 namespace rb {
 namespace {
@@ -21,11 +19,6 @@ Result OutboxReducer::result() {
   answer_ = Result{type, outbox_->fetch().first(bytes)}.front();
   if (!is_poison(answer_)) answer_ = convert(answer_);
   return {type, std::as_bytes(std::span(&answer_.bits, 1)).first(bytes)};
-}
-
-Skip not_offered(std::string_view library, const Problem& problem) {
-  return {fmt::format("{} offers no {} of {}", library, info(problem.op).name,
-                      info(problem.type).name)};
 }
 
 }  // namespace rb

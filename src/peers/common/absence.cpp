@@ -1,4 +1,6 @@
-#include "core/missing_peer.h"
+#include "peers/common/absence.h"
+
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -27,6 +29,11 @@ StrategyPtr missing_peer(StrategyInfo info, std::string how_to_get_it) {
   Skip skip{info.library + " was not built in: " + std::move(how_to_get_it), "not_built"};
   info.version.clear();
   return std::make_shared<MissingPeer>(std::move(info), std::move(skip));
+}
+
+Skip not_offered(std::string_view library, const Problem& problem) {
+  return {fmt::format("{} offers no {} of {}", library, info(problem.op).name,
+                      info(problem.type).name)};
 }
 
 }  // namespace rb
