@@ -1,8 +1,9 @@
 find_package(CLI11 2.1 REQUIRED)
 
 add_executable(reducebench
-  check.cpp devices.cpp export.cpp list.cpp main.cpp options.cpp run.cpp session.cpp tune.cpp
-  console/answers.cpp console/cells.cpp console/findings.cpp console/output.cpp
+  check.cpp devices.cpp export.cpp flags.cpp list.cpp main.cpp options.cpp run.cpp session.cpp
+  tune.cpp
+  console/answers.cpp console/cells.cpp console/checks.cpp console/findings.cpp console/output.cpp
   console/progress.cpp console/timings.cpp)
 target_include_directories(reducebench PRIVATE .)
 target_link_libraries(reducebench PRIVATE rb_suite CLI11::CLI11)

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "jit/kernel_device.h"
@@ -9,6 +11,11 @@
 namespace rb {
 
 enum class CheckStatus { passed, failed, warning, skipped, known_failure };
+
+constexpr std::string_view name_of(CheckStatus status) {
+  constexpr std::array kNames = {"passed", "failed", "warning", "skipped", "known_failure"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
 
 struct CheckOutcome {
   CheckStatus status = CheckStatus::passed;

@@ -30,21 +30,21 @@ std::string no_temporary_file() {
 
 }  // namespace
 
-std::shared_ptr<File> File::open(const std::string& path) {
+std::shared_ptr<File> File::open(const std::string& path, std::string_view flag) {
   static std::map<std::string, std::shared_ptr<File>> pipes;
   if (pipes.contains(path)) return pipes[path];
   auto file = std::make_shared<File>(::open(path.c_str(), O_RDONLY | O_CLOEXEC), path);
   struct stat status {};
   if (file->descriptor_ < 0 || fstat(file->descriptor_, &status) != 0) {
-    file->refuse(because("cannot be opened", "check the path given to --input"));
+    file->refuse(because("cannot be opened", fmt::format("check the path given to {}", flag)));
   }
   if (S_ISREG(status.st_mode)) {
     file->size_ = status.st_size;
     return file;
   }
   if (!S_ISFIFO(status.st_mode)) {
-    file->refuse(fmt::format("is a {}; give --input a .npy, .bin or text file",
-                             S_ISDIR(status.st_mode) ? "folder" : "device"));
+    file->refuse(fmt::format("is a {}; give {} a file",
+                             S_ISDIR(status.st_mode) ? "folder" : "device", flag));
   }
   auto copy = temporary(path);
   std::vector<std::byte> buffer(1 << 16);
@@ -97,6 +97,10 @@ void File::append(std::span<const std::byte> bytes) {
 
 void File::refuse(std::string_view problem) const {
   throw UsageError(printable(fmt::format("{}: {}", path_, problem)));
+}
+
+void File::refuse_line(std::uint64_t line, std::string_view problem) const {
+  refuse(fmt::format("line {}: {}", line, problem));
 }
 
 std::string excerpt(std::string_view text) {

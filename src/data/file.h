@@ -13,7 +13,8 @@ namespace rb {
 class File {
  public:
   // A pipe can be read only once, so it is copied to a temporary file that lasts with the process.
-  static std::shared_ptr<File> open(const std::string& path);
+  // Errors tell the user to mend `flag`.
+  static std::shared_ptr<File> open(const std::string& path, std::string_view flag = "--input");
   // An empty file with no name, gone when it is closed. Errors speak of it as `path`.
   static std::shared_ptr<File> temporary(const std::string& path);
 
@@ -32,6 +33,7 @@ class File {
 
   // Throws a UsageError that names this file.
   [[noreturn]] void refuse(std::string_view problem) const;
+  [[noreturn]] void refuse_line(std::uint64_t line, std::string_view problem) const;
 
  private:
   int descriptor_;

@@ -9,9 +9,9 @@
 
 #include "core/text.h"
 #include "data/array_file.h"
+#include "data/encoding.h"
 #include "data/file.h"
 #include "data/npy.h"
-#include "data/rows.h"
 #include "data/text_file.h"
 
 namespace rb {
@@ -32,7 +32,7 @@ void refuse_unless_text(const File& file) {
   if (lower(file.path()).ends_with(".npy")) {
     file.refuse("does not start as a .npy file does; save the array with numpy.save");
   }
-  if (text_encoding(file) == TextEncoding::binary) {
+  if (text_encoding(file.text(0, kTellingBytes)) == TextEncoding::binary) {
     file.refuse("is neither .npy nor text; if it holds raw elements, name it .bin and add --type");
   }
 }

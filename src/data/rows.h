@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/encoding.h"
 #include "data/file.h"
 
 namespace rb {
@@ -15,10 +16,6 @@ inline constexpr std::size_t kLongestLine = 1 << 20;
 // Delimiters beside the literal ones.
 inline constexpr char kBlanks = ' ';  // any run of spaces and tabs
 inline constexpr char kUndivided = '\n';
-
-enum class TextEncoding { binary, utf8, utf16_little, utf16_big };
-
-TextEncoding text_encoding(const File& file);
 
 struct Row {
   std::uint64_t line = 0;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <string>
-#include <string_view>
 
 #include "data/file.h"
 #include "data/rows.h"
@@ -23,7 +21,5 @@ struct Table {
 // Works this out from the first rows, and refuses a file that can be read in two ways.
 // `column` is the value of --column, or empty.
 Table find_table(const File& file, const std::string& column);
-
-[[noreturn]] void refuse_line(const File& file, std::uint64_t line, std::string_view problem);
 
 }  // namespace rb

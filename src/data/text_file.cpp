@@ -23,7 +23,7 @@ void for_each_row(const File& file, const Table& table, Visit visit) {
   RowReader reader(file, table.delimiter);
   for (Row row; reader.next(row);) {
     if (row.is_unfinished)
-      refuse_line(file, row.line, "a quotation mark is never closed; add the other");
+      file.refuse_line(row.line, "a quotation mark is never closed; add the other");
     if (row.line >= table.first_line && !row.is_comment && !visit(row)) return;
   }
 }
@@ -56,26 +56,27 @@ char decimal_mark(const File& file, const Table& table) {
     return mark == 0;
   });
   if (mark == 0 && !doubtful.empty()) {
-    refuse_line(file, doubtful_line,
-                fmt::format("{} could have decimals or thousands; write {}0 for decimals, or take "
-                            "the separators out",
-                            excerpt(doubtful), doubtful));
+    file.refuse_line(
+        doubtful_line,
+        fmt::format("{} could have decimals or thousands; write {}0 for decimals, or take "
+                    "the separators out",
+                    excerpt(doubtful), doubtful));
   }
   return mark == 0 ? '.' : mark;
 }
 
 void check_shape(const File& file, const Table& table, const Row& row) {
   if (!table.is_one_row && row.cell(table.column).empty()) {
-    refuse_line(
-        file, row.line,
+    file.refuse_line(
+        row.line,
         fmt::format("column {} is empty; fill it in, with NaN if need be, or remove the line",
                     table.column + 1));
   }
   if (row.cells.size() > table.most_cells || row.cells.size() < table.fewest_cells) {
-    refuse_line(file, row.line,
-                fmt::format("the table is {} wide but this row is {}; put quotation marks "
-                            "around a cell that holds the delimiter",
-                            table.most_cells, row.cells.size()));
+    file.refuse_line(row.line,
+                     fmt::format("the table is {} wide but this row is {}; put quotation marks "
+                                 "around a cell that holds the delimiter",
+                                 table.most_cells, row.cells.size()));
   }
 }
 
@@ -84,8 +85,8 @@ void check_not_a_total(const File& file, const Row& last) {
   for (const auto& cell : last.cells) {
     const auto label = lower(cell.substr(0, cell.find(':')));
     if (std::ranges::count(kLabels, label) == 0) continue;
-    refuse_line(
-        file, last.line,
+    file.refuse_line(
+        last.line,
         fmt::format(
             "{} looks like a total of the rows above; remove the line, or rename it if it is data",
             excerpt(cell)));
@@ -121,7 +122,7 @@ SourcePtr text_source(const File& file, Type type, const std::string& column) {
       const auto decimal = parse_decimal(cell, mark);
       held.resize(held.size() + info(type).bytes);
       if (!decimal || !store_decimal(*decimal, type, &held[held.size() - info(type).bytes])) {
-        refuse_line(file, row.line, why_unreadable(cell, mark, type));
+        file.refuse_line(row.line, why_unreadable(cell, mark, type));
       }
     }
     if (held.size() >= kMostBytesHeld) {

@@ -7,17 +7,13 @@
 #include <vector>
 
 #include "core/text.h"
+#include "jit/source_text.h"
 
 namespace rb {
 namespace {
 
 using Number = std::int64_t;
 using Unsigned = std::uint64_t;  // so that overflow wraps
-
-std::size_t word_length(std::string_view text) {
-  const auto ends_word = [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; };
-  return std::ranges::find_if(text, ends_word) - text.begin();
-}
 
 struct Binary {
   std::string_view symbol;
@@ -142,28 +138,6 @@ class Parser {
 
 std::optional<Number> evaluate(std::string_view expression, const Lookup& lookup) {
   return Parser(expression, lookup).whole();
-}
-
-std::vector<std::string> tokens_of(std::string_view text) {
-  std::vector<std::string> tokens;
-  while (!(text = trim(text)).empty()) {
-    tokens.emplace_back(text.substr(0, std::max<std::size_t>(word_length(text), 1)));
-    text.remove_prefix(tokens.back().size());
-  }
-  return tokens;
-}
-
-std::string replace_identifiers(std::string_view text,
-                                const std::function<std::string(const std::string&)>& replace) {
-  std::string result;
-  while (!text.empty()) {
-    const std::size_t length = word_length(text);
-    const std::string piece(text.substr(0, std::max<std::size_t>(length, 1)));
-    const bool is_identifier = length > 0 && std::isdigit(static_cast<unsigned char>(text[0])) == 0;
-    result += is_identifier ? replace(piece) : piece;
-    text.remove_prefix(piece.size());
-  }
-  return result;
 }
 
 }  // namespace rb

@@ -5,7 +5,6 @@
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 namespace rb {
 
@@ -15,12 +14,5 @@ using Lookup = std::function<std::optional<std::int64_t>(const std::string& name
 // functions min, max, ceil_div, log2 and power_of_two_above (the smallest that is not below).
 // Empty if it is anything else, divides by zero, or uses a name that `lookup` does not know.
 std::optional<std::int64_t> evaluate(std::string_view expression, const Lookup& lookup);
-
-// Words, and single characters other than blanks.
-std::vector<std::string> tokens_of(std::string_view text);
-
-// `text` with each identifier passed through `replace`.
-std::string replace_identifiers(std::string_view text,
-                                const std::function<std::string(const std::string&)>& replace);
 
 }  // namespace rb

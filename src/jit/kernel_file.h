@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cstdint>
-#include <optional>
 #include <string>
 #include <vector>
 
@@ -25,18 +23,5 @@ struct KernelFile {
 };
 
 using KernelFiles = std::vector<KernelFile>;
-
-// Source text with blanks where its comments and the insides of its strings were.
-std::string code_of(const std::string& text);
-
-// Whether `code` holds that identifier.
-bool mentions(const std::string& code, const std::string& name);
-
-// How a file sets a name by itself.
-struct OwnDefinition {
-  std::string value;
-  bool yields = false;  // it is within #ifndef
-};
-std::optional<OwnDefinition> own_definition(const std::string& code, const std::string& name);
 
 }  // namespace rb

@@ -11,6 +11,7 @@
 #include "core/text.h"
 #include "jit/embedded_files.h"
 #include "jit/expression.h"
+#include "jit/source_text.h"
 
 namespace rb {
 namespace {
@@ -61,9 +62,7 @@ class Planner {
 
  private:
   void define_facts() {
-    for (const TypeInfo& type : kTypes) {
-      text_.define("TYPE_" + upper(type.name), type.id == problem_.type ? 1 : 0);
-    }
+    define_type(text_, problem_.type);
     for (const auto& feature : device_.features) text_.define("HAS_" + upper(feature), 1);
     text_.define("IS_CUDA", device_.backend == Backend::cuda ? 1 : 0);
     text_.define("MOST_ACC_BYTES", kMostAccumulatorBytes);
@@ -206,6 +205,11 @@ class Planner {
 LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
                        const Params& params, PlanOptions options) {
   return Planner(problem, device, params).run(file, options);
+}
+
+void define_type(Preprocessor& text, Type type) {
+  for (const TypeInfo& each : kTypes)
+    text.define("TYPE_" + upper(each.name), each.id == type ? 1 : 0);
 }
 
 SourceFile embedded_file(const std::string& name) {

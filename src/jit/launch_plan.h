@@ -54,6 +54,9 @@ struct PlanOptions {
 LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
                        const Params& params, PlanOptions options = {});
 
+// Defines TYPE_F32 and its like, of which ops/element.h expects one to be 1.
+void define_type(Preprocessor& text, Type type);
+
 // One of the files under kernels/.
 SourceFile embedded_file(const std::string& name);
 

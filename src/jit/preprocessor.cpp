@@ -9,6 +9,7 @@
 #include "core/error.h"
 #include "core/text.h"
 #include "jit/expression.h"
+#include "jit/source_text.h"
 
 namespace rb {
 namespace {

@@ -11,15 +11,16 @@ add_custom_target(rb_version BYPRODUCTS ${version_source} VERBATIM
 
 rb_layer(suite
   case.cpp catalogue.cpp devices.cpp record.cpp runner.cpp timing_hazards.cpp ${version_source}
-  export/exporter.cpp
-  lab/arena.cpp lab/budget.cpp lab/ceiling.cpp lab/contender.cpp lab/idle.cpp lab/inputs.cpp
-  lab/lab.cpp lab/layout.cpp lab/race.cpp lab/special_inputs.cpp lab/strategy_checks.cpp
-  lab/timing.cpp lab/verification.cpp
-  own/diagnosis.cpp own/kernel_reader.cpp own/race_detector.cpp
-  plan/baseline.cpp plan/check_plan.cpp plan/planner.cpp plan/selection.cpp plan/workloads.cpp
-  results/atomic_file.cpp results/json_file.cpp results/result_document.cpp
-  results/result_file.cpp
-  tuning/presets.cpp tuning/search.cpp tuning/tuner.cpp tuning/tuning_file.cpp
+  export/exporter.cpp export/launcher.cpp
+  lab/arena.cpp lab/budget.cpp lab/calibration.cpp lab/contender.cpp lab/event_timer.cpp
+  lab/idle.cpp lab/inputs.cpp lab/lab.cpp lab/layout.cpp lab/probes.cpp lab/race.cpp
+  lab/special_inputs.cpp lab/strategy_checks.cpp lab/timing.cpp lab/verification.cpp
+  own/diagnosis.cpp own/kernel_reader.cpp own/kernel_source.cpp own/race_detector.cpp own/screen.cpp
+  plan/baseline.cpp plan/check_plan.cpp plan/known_failures.cpp plan/planner.cpp plan/selection.cpp
+  plan/workloads.cpp
+  results/atomic_file.cpp results/benchmark_rows.cpp results/json_file.cpp
+  results/result_document.cpp results/result_file.cpp
+  tuning/presets.cpp tuning/search.cpp tuning/tasks.cpp tuning/tuner.cpp tuning/tuning_file.cpp
   worker/channel.cpp worker/interruption.cpp worker/messages.cpp worker/serve.cpp
   worker/worker.cpp)
 add_dependencies(rb_suite rb_version)

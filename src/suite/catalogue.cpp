@@ -5,7 +5,7 @@
 
 #include "backends/host/host.h"
 #include "jit/kernel_strategy.h"
-#include "jit/plain_strategy.h"
+#include "jit/plain/strategy.h"
 #include "peers/cuda/cuda_peers.h"
 #include "peers/host/host_peers.h"
 #include "peers/opencl/opencl_peers.h"

@@ -3,7 +3,7 @@
 #include "backends/cuda/plain_compiler.h"
 #include "core/error.h"
 #include "core/machine.h"
-#include "jit/plain_arguments.h"
+#include "jit/plain/arguments.h"
 
 namespace rb {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "backends/cuda/cuda_buffer.h"
 #include "backends/cuda/driver.h"
-#include "jit/plain_device.h"
+#include "jit/plain/device.h"
 
 namespace rb {
 

@@ -11,8 +11,7 @@
 #include "backends/cuda/nvrtc_compiler.h"
 #include "core/error.h"
 #include "core/text.h"
-#include "jit/expression.h"
-#include "jit/kernel_file.h"
+#include "jit/source_text.h"
 
 namespace rb {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "jit/plain_device.h"
+#include "jit/plain/device.h"
 
 namespace rb {
 

@@ -3,7 +3,7 @@
 #include <string>
 
 #include "backends/opencl/api.h"
-#include "jit/plain_device.h"
+#include "jit/plain/device.h"
 
 namespace rb {
 

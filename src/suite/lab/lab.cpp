@@ -7,11 +7,12 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "jit/plain_reducer.h"
+#include "jit/plain/reducer.h"
 #include "suite/lab/contender.h"
 #include "suite/lab/race.h"
 #include "suite/lab/verification.h"
 #include "suite/own/diagnosis.h"
+#include "suite/own/screen.h"
 
 namespace rb {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "suite/lab/ceiling.h"
+#include "suite/lab/probes.h"
 #include "suite/lab/timing.h"
 
 namespace rb {

@@ -6,11 +6,11 @@
 
 #include "data/generator.h"
 #include "oracle/verdict.h"
-#include "suite/lab/ceiling.h"
 #include "suite/lab/contender.h"
 #include "suite/lab/special_inputs.h"
 #include "suite/lab/verification.h"
 #include "suite/own/diagnosis.h"
+#include "suite/own/screen.h"
 
 namespace rb {
 namespace {
@@ -132,15 +132,6 @@ std::string StrategyCheck::name() const {
 CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, Arena& arena,
                                 bool is_users) {
   return Checker(check, strategy, arena, is_users).run();
-}
-
-CheckOutcome check_event_timer(Arena& arena) {
-  const auto ratio = device_clock_ratio(arena);
-  if (ratio && clocks_agree(*ratio)) return {};
-  return {CheckStatus::warning,
-          "the event timer disagrees with the wall clock, so no device times are reported",
-          "about 1 times the wall time",
-          ratio ? fmt::format("{:.3g} times the wall time", *ratio) : "no event times"};
 }
 
 }  // namespace rb

@@ -30,7 +30,4 @@ struct StrategyCheck {
 CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, Arena& arena,
                                 bool is_users = false);
 
-inline constexpr const char* kEventTimerCheck = "event_timer";
-CheckOutcome check_event_timer(Arena& arena);
-
 }  // namespace rb

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "core/text.h"
-#include "jit/plain_reducer.h"
+#include "jit/plain/reducer.h"
 #include "oracle/pattern.h"
-#include "suite/lab/verification.h"
+#include "suite/own/screen.h"
 #include "suite/stopwatch.h"
 
 namespace rb {
@@ -18,7 +18,6 @@ namespace {
 
 constexpr std::uint64_t kSeed = 1;
 constexpr std::uint64_t kLargestProbe = 1 << 22;
-constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
 constexpr int kMostRepeats = 12;
 constexpr double kRepeatSeconds = 0.5;
 
@@ -49,28 +48,6 @@ class Padded final : public Source {
   SourcePtr array_;
   std::vector<std::byte> neutral_;
 };
-
-// Where a call changes the input or what lies around it, if it does.
-std::optional<std::string> tampering(Arena& arena, const Problem& problem, Contender& contender) {
-  const Layout layout(problem);
-  if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
-  arena.load(problem, patterns_for(problem, kSeed).front().sources);
-  const Input input = arena.first_copy();
-  std::vector<std::byte> before(layout.total_bytes());
-  std::vector<std::byte> after(before.size());
-  input.buffer->read(0, before);
-  contender.call(input);
-  input.buffer->read(0, after);
-  const auto changed = std::ranges::mismatch(before, after).in1;
-  if (changed == before.end()) return std::nullopt;
-
-  const std::uint64_t element = (changed - before.begin()) / info(problem.type).bytes;
-  const bool in_y = input.y != input.x && element >= input.y;
-  const std::uint64_t index = element - (in_y ? input.y : input.x);
-  const auto cell = fmt::format("{}[{}]", in_y ? 'y' : 'x', static_cast<std::int64_t>(index));
-  if (index >= problem.extent()) return "it writes beyond the buffer: to " + cell;
-  return fmt::format("it writes to its input, at {}, so a second call sees other data", cell);
-}
 
 class Diagnoser {
  public:
@@ -205,13 +182,6 @@ class Diagnoser {
 };
 
 }  // namespace
-
-void screen(Arena& arena, const Problem& problem, std::uint64_t seed, Contender& contender) {
-  if (const auto found = tampering(arena, problem, contender)) {
-    return contender.outcome.drop(Status::wrong, *found, "pattern");
-  }
-  verify_patterns(arena, problem, seed, {&contender});
-}
 
 std::string diagnose(const Strategy& strategy, const Params& params, const Problem& problem,
                      Arena& arena, int place) {

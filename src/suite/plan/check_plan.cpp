@@ -9,6 +9,7 @@
 
 #include "core/error.h"
 #include "core/text.h"
+#include "suite/lab/event_timer.h"
 #include "suite/plan/planner.h"
 
 namespace rb {

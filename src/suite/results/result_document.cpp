@@ -3,14 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <array>
-#include <cmath>
 #include <nlohmann/json.hpp>
-#include <numeric>
 #include <utility>
 
 #include "core/text.h"
 #include "suite/lab/timing.h"
+#include "suite/results/benchmark_rows.h"
 #include "suite/statistics.h"
 #include "suite/version.h"
 
@@ -79,64 +77,6 @@ Json case_json(const Record& record) {
           {"ceiling_fraction", or_null(outcome.ceiling_fraction)}};
 }
 
-double mean(const std::vector<double>& samples) {
-  return std::accumulate(samples.begin(), samples.end(), 0.0) / static_cast<double>(samples.size());
-}
-
-double statistic(std::string_view name, const std::vector<double>& samples) {
-  if (name == "median") return *median(samples);
-  const double centre = mean(samples);
-  if (name == "mean") return centre;
-  double squares = 0;
-  for (const double sample : samples) squares += (sample - centre) * (sample - centre);
-  const double deviation = std::sqrt(squares / static_cast<double>(samples.size() - 1));
-  return name == "stddev" ? deviation : centre == 0 ? 0 : deviation / centre;
-}
-
-// Google Benchmark's rows: one a repetition, then the aggregates.
-std::vector<Json> benchmark_rows(const Record& record, std::size_t family) {
-  const auto& repetitions = record.outcome.repetitions;
-  const auto start_row = [&](const std::string& suffix, const char* run_type) -> Json {
-    return {{"name", record.spec.name + suffix},
-            {"family_index", family},
-            {"per_family_instance_index", 0},
-            {"run_name", record.spec.name},
-            {"run_type", run_type},
-            {"repetitions", repetitions.size()},
-            {"threads", 1},
-            {"time_unit", "ns"}};
-  };
-
-  std::vector<Json> rows;
-  std::map<std::string, std::vector<double>> columns;
-  for (const Repetition& repetition : repetitions) {
-    Json row = start_row("", "iteration");
-    row["repetition_index"] = rows.size();
-    row["iterations"] = repetition.iterations;
-    const auto put = [&](const char* key, double value) {
-      row[key] = columns[key].emplace_back(value);
-    };
-    put("real_time", repetition.wall * 1e9);
-    put("cpu_time", repetition.cpu * 1e9);
-    put("bytes_per_second",
-        static_cast<double>(record.workload.problem().bytes()) / repetition.wall);
-    if (repetition.device) put("device_time", *repetition.device * 1e9);
-    rows.push_back(std::move(row));
-  }
-  if (repetitions.size() < 2) return rows;
-
-  for (const std::string name : {"mean", "median", "stddev", "cv"}) {
-    Json& row = rows.emplace_back(start_row("_" + name, "aggregate"));
-    row["aggregate_name"] = name;
-    row["aggregate_unit"] = name == "cv" ? "percentage" : "time";
-    row["iterations"] = repetitions.size();
-    for (const auto& [key, samples] : columns) {
-      if (samples.size() == repetitions.size()) row[key] = statistic(name, samples);
-    }
-  }
-  return rows;
-}
-
 Json device_json(const DeviceInfo& device, const Catalogue& catalogue) {
   Json libraries = Json::object();
   for (const auto& strategy : catalogue.strategies()) {
@@ -200,11 +140,6 @@ Json context_json(const std::string& machine, const RunContext& run) {
 }
 
 }  // namespace
-
-std::string_view name_of(CheckStatus status) {
-  constexpr std::array kNames = {"passed", "failed", "warning", "skipped", "known_failure"};
-  return kNames.at(static_cast<std::size_t>(status));
-}
 
 ResultDocument::ResultDocument(RunContext context, std::vector<DeviceInfo> devices,
                                const Catalogue& catalogue)

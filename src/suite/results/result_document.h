@@ -45,6 +45,4 @@ class ResultDocument {
   std::vector<std::string> benchmarks_, cases_, checks_;
 };
 
-std::string_view name_of(CheckStatus status);
-
 }  // namespace rb

@@ -8,7 +8,8 @@
 
 #include "core/error.h"
 #include "jit/kernel_device.h"
-#include "suite/lab/ceiling.h"
+#include "suite/lab/calibration.h"
+#include "suite/lab/event_timer.h"
 #include "suite/worker/channel.h"
 
 namespace rb {

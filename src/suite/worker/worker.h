@@ -28,8 +28,8 @@ class Worker {
   // A crash or a hang comes back as a Failure. Throws Interrupted.
   Reply ask(const Request& request);
 
-  // Ends the process; the next request starts another.
-  void retire() { stop(); }
+  // Ends the process and returns its wait status. The next request starts another.
+  int stop();
 
   void set_timeout(double seconds) { options_.timeout = seconds; }
 
@@ -41,7 +41,6 @@ class Worker {
   Reply await_reply();
   [[nodiscard]] double allowance() const;
   Failure obituary();
-  int stop();
 
   Options options_;
   int heartbeat_file_;

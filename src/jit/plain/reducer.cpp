@@ -1,4 +1,4 @@
-#include "jit/plain_reducer.h"
+#include "jit/plain/reducer.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

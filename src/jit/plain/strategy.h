@@ -4,7 +4,7 @@
 
 #include "core/strategy.h"
 #include "jit/kernel_file.h"
-#include "jit/plain_arguments.h"
+#include "jit/plain/arguments.h"
 
 namespace rb {
 

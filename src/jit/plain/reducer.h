@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "core/strategy.h"
-#include "jit/plain_arguments.h"
+#include "jit/plain/arguments.h"
 
 namespace rb {
 

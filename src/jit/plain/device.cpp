@@ -1,4 +1,4 @@
-#include "jit/plain_device.h"
+#include "jit/plain/device.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

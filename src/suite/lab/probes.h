@@ -9,6 +9,13 @@
 
 namespace rb {
 
+// The problem that a read-only kernel is given for that many bytes.
+Problem reading(std::uint64_t bytes);
+// Overwrites the arena with that many bytes for such a kernel.
+void fill_for_reading(Arena& arena, std::uint64_t bytes);
+// How many it must read for neither the caches nor the launch to matter.
+std::uint64_t ceiling_span(const DeviceInfo& device);
+
 // Read-only kernels of one or more shapes, to be timed among the cases that they judge.
 class ReadProbes {
  public:
@@ -33,12 +40,5 @@ std::vector<Params> probe_shapes(const DeviceInfo& device);
 // All of the copies in the arena, as one input of u32.
 ReadProbes probe_whole_arena(Arena& arena, const std::vector<Params>& shapes,
                              std::vector<Timed>& entries);
-
-// Device time over wall time for a call long enough that they should agree; empty with no clock.
-std::optional<double> device_clock_ratio(Arena& arena);
-bool clocks_agree(double ratio);
-
-// Measures the ceiling, on memory far larger than the caches. Overwrites the arena.
-Calibration calibrate(Arena& arena);
 
 }  // namespace rb

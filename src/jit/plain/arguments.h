@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "core/problem.h"
-#include "jit/plain_device.h"
+#include "jit/plain/device.h"
 
 namespace rb {
 

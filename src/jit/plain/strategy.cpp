@@ -1,4 +1,4 @@
-#include "jit/plain_strategy.h"
+#include "jit/plain/strategy.h"
 
 #include <fmt/format.h>
 
@@ -9,9 +9,9 @@
 
 #include "core/error.h"
 #include "core/text.h"
-#include "jit/expression.h"
 #include "jit/kernel_strategy.h"
-#include "jit/plain_reducer.h"
+#include "jit/plain/reducer.h"
+#include "jit/source_text.h"
 
 namespace rb {
 namespace {

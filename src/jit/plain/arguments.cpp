@@ -1,4 +1,4 @@
-#include "jit/plain_arguments.h"
+#include "jit/plain/arguments.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

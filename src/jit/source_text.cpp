@@ -1,0 +1,93 @@
+#include "jit/source_text.h"
+
+#include <algorithm>
+#include <cctype>
+#include <span>
+
+#include "core/text.h"
+#include "jit/expression.h"
+
+namespace rb {
+namespace {
+
+// The length of the comment or the literal with which `text` starts; 0 if it is code.
+std::size_t length_of_non_code(std::string_view text) {
+  if (text.starts_with("//")) return std::min(text.find('\n'), text.size());
+  if (text.starts_with("/*")) return std::min(text.find("*/", 2), text.size() - 2) + 2;
+  if (!text.starts_with('"') && !text.starts_with('\'')) return 0;
+  for (std::size_t at = 1; at < text.size() && text[at] != '\n'; ++at) {
+    if (text[at] == text[0]) return at + 1;
+    if (text[at] == '\\') ++at;
+  }
+  return 0;
+}
+
+}  // namespace
+
+std::size_t word_length(std::string_view text) {
+  const auto ends_word = [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; };
+  return std::ranges::find_if(text, ends_word) - text.begin();
+}
+
+std::vector<std::string> tokens_of(std::string_view text) {
+  std::vector<std::string> tokens;
+  while (!(text = trim(text)).empty()) {
+    tokens.emplace_back(text.substr(0, std::max<std::size_t>(word_length(text), 1)));
+    text.remove_prefix(tokens.back().size());
+  }
+  return tokens;
+}
+
+std::string replace_identifiers(std::string_view text,
+                                const std::function<std::string(const std::string&)>& replace) {
+  std::string result;
+  while (!text.empty()) {
+    const std::size_t length = word_length(text);
+    const std::string piece(text.substr(0, std::max<std::size_t>(length, 1)));
+    const bool is_identifier = length > 0 && std::isdigit(static_cast<unsigned char>(text[0])) == 0;
+    result += is_identifier ? replace(piece) : piece;
+    text.remove_prefix(piece.size());
+  }
+  return result;
+}
+
+std::string code_of(const std::string& text) {
+  std::string code = text;
+  for (std::size_t at = 0; at < code.size();) {
+    const std::size_t length = length_of_non_code(std::string_view(text).substr(at));
+    std::ranges::replace_if(
+        std::span(code).subspan(at, length), [](char c) { return c != '\n'; }, ' ');
+    at += std::max<std::size_t>(length, 1);
+  }
+  return code;
+}
+
+bool mentions(const std::string& code, const std::string& name) {
+  return std::ranges::count(tokens_of(code), name) > 0;
+}
+
+std::optional<OwnDefinition> own_definition(const std::string& code, const std::string& name) {
+  bool tested = false;
+  for (const auto& line : split(code, '\n')) {
+    const auto tokens = tokens_of(line);
+    const auto found = std::ranges::find(tokens, name);
+    if (found == tokens.end()) continue;
+    const bool is_directive = tokens.size() > 2 && tokens[0] == "#";
+    if (is_directive && tokens[1].starts_with("if")) {
+      tested = tested || tokens[1] != "if" || mentions(line, "defined");
+    }
+    auto value = found + 1;
+    if (!is_directive || tokens[1] != "define" || tokens[2] != name) {
+      // A constant: NAME = value, but not NAME == value.
+      if (tokens.end() - value < 2 || value[0] != "=" || value[1] == "=") continue;
+      ++value;
+    }
+    std::string text;
+    for (; value != tokens.end() && *value != ";"; ++value) text += *value;
+    const auto number = evaluate(text, [](const std::string&) { return std::nullopt; });
+    return OwnDefinition{number ? std::to_string(*number) : text, tested};
+  }
+  return std::nullopt;
+}
+
+}  // namespace rb

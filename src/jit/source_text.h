@@ -1,0 +1,34 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace rb {
+
+// The length of the identifier or number with which `text` starts.
+std::size_t word_length(std::string_view text);
+
+// Words, and single characters other than blanks.
+std::vector<std::string> tokens_of(std::string_view text);
+
+// `text` with each identifier passed through `replace`.
+std::string replace_identifiers(std::string_view text,
+                                const std::function<std::string(const std::string&)>& replace);
+
+// Source text with blanks where its comments and the insides of its strings were.
+std::string code_of(const std::string& text);
+
+// Whether `code` holds that identifier.
+bool mentions(const std::string& code, const std::string& name);
+
+// How a file sets a name by itself.
+struct OwnDefinition {
+  std::string value;
+  bool yields = false;  // it is within #ifndef
+};
+std::optional<OwnDefinition> own_definition(const std::string& code, const std::string& name);
+
+}  // namespace rb
