@@ -16,6 +16,7 @@
 #include "suite/results/atomic_file.h"
 #include "suite/runner.h"
 #include "suite/tuning/presets.h"
+#include "suite/worker/interruption.h"
 
 namespace rb {
 namespace {
@@ -27,7 +28,8 @@ Plan plan_export(const Options& options, Session& session) {
   if (selection.stride != 1 || selection.offset != 0) {
     throw UsageError("an exported program reads whole arrays: leave out --stride and --offset");
   }
-  if (selection.ops.empty()) selection.ops = {selection.files.size() == 2 ? "dot" : "sum"};
+  if (selection.ops.empty())
+    selection.ops = {selection.files.size() == 2 || selection.columns.size() == 2 ? "dot" : "sum"};
   if (selection.sizes.empty() && selection.files.empty()) selection.sizes = {"2^24"};
   Plan plan = make_plan(selection, session.selected, session.catalogue);
   require_work(plan);
@@ -98,6 +100,7 @@ ExitStatus export_command(const Options& options) {
   Session session(options);
   const Plan plan = plan_export(options, session);
   for (const auto& warning : session.warnings) print_warning(warning);
+  defer_interruptions();
   const std::vector<Record> records = run_all(plan, options, session);
 
   const Record& winner = *std::ranges::min_element(records, {}, [&](const Record& record) {

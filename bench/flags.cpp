@@ -5,6 +5,7 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdint>
+#include <filesystem>
 #include <limits>
 
 #include "commands.h"
@@ -60,8 +61,11 @@ void add_input(CLI::App& command, Options& options) {
   flags.list("--data", "LIST", selection.generators, "generators [uniform]");
   flags.number("--seed", "N", selection.seed, std::uint64_t{0},
                std::numeric_limits<std::uint64_t>::max(), "of the generators [1]");
-  flags.list("--input", "FILE", selection.files, ".npy, raw .bin, text or CSV; twice for dot");
-  flags.text("--column", "NAME|N", selection.column, "of a text file, counting from 1");
+  const auto add_file = [&selection](const std::string& given) {
+    selection.files.push_back(given == "-" ? "/dev/stdin" : given);
+  };
+  flags.each("--input", "FILE", add_file, ".npy, raw .bin, text or CSV, or -; twice for dot");
+  flags.list("--column", "NAME|N", selection.columns, "of a text file, from 1; twice for dot");
   flags.number("--stride", "K", selection.stride, -kMost, kMost,
                "element i is x[offset + i * stride] [1]");
   flags.number("--offset", "K", selection.offset, std::uint64_t{0}, kMostElements, "[0]");
@@ -195,6 +199,11 @@ bool read_flags(std::vector<std::string> words, Options& options) {
     app.exit(request);
     return false;
   } catch (const CLI::ParseError& fault) {
+    for (const auto& word : app.remaining(true)) {
+      std::error_code ignored;
+      if (!std::filesystem::is_regular_file(word, ignored)) continue;
+      throw UsageError(fmt::format("{} needs a flag before it, such as --input or --kernel", word));
+    }
     throw UsageError(fmt::format("{}; see `reducebench {} --help`", fault.what(), options.command));
   }
   return true;

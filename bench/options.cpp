@@ -1,8 +1,13 @@
 #include "options.h"
 
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "commands.h"
+#include "core/error.h"
+#include "core/text.h"
 #include "flags.h"
 
 namespace rb {
@@ -29,13 +34,21 @@ void select_kernels(Options& options) {
 
 // `run` may be left out.
 void make_command_explicit(std::vector<std::string>& words) {
+  if (!words.empty() && lower(words[0]) == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
   const Words general = {"-h", "--help", "--version"};
   if (words.empty() || (words[0].starts_with('-') && std::ranges::count(general, words[0]) == 0)) {
     words.insert(words.begin(), "run");
   }
-  if (!words[0].starts_with('-')) {
-    words[0] = pick_names("command", {words[0]}, names_in(kCommands), {}).items.front();
+  if (words[0].starts_with('-')) return;
+  const Words commands = names_in(kCommands);
+  if (std::ranges::count(commands, lower(words[0])) == 0) {
+    throw UsageError(fmt::format("unknown command '{}': choose from {}; a file needs --input",
+                                 words[0], fmt::join(commands, ", ")));
   }
+  words[0] = lower(words[0]);
 }
 
 }  // namespace

@@ -24,10 +24,10 @@ namespace {
 void refuse_other_selection(const Selection& selection) {
   const Selection unset;
   const bool selects =
-      std::ranges::any_of(
-          std::array{&selection.strategies, &selection.ops, &selection.types, &selection.sizes,
-                     &selection.generators, &selection.params, &selection.files},
-          [](const Words* given) { return !given->empty(); }) ||
+      std::ranges::any_of(std::array{&selection.strategies, &selection.ops, &selection.types,
+                                     &selection.sizes, &selection.generators, &selection.params,
+                                     &selection.files, &selection.columns},
+                          [](const Words* given) { return !given->empty(); }) ||
       selection.seed != unset.seed || selection.stride != unset.stride ||
       selection.offset != unset.offset || selection.cold != unset.cold;
   if (selects) {
@@ -51,6 +51,10 @@ std::pair<Plan, Settings> plan_run(const Options& options, Session& session) {
       if (chosen.plan.empty()) throw UsageError(absence);
       session.warnings.push_back(absence);
     }
+  }
+  session.inputs.insert(options.selection.files.begin(), options.selection.files.end());
+  for (const Group& group : chosen.plan) {
+    session.inputs.insert(group.workload.data.files.begin(), group.workload.data.files.end());
   }
   // Judged before the ranks divide it: one that is left with nothing has not been misused.
   if (!options.list_only || chosen.plan.empty()) require_work(chosen.plan);

@@ -63,8 +63,9 @@ Session::Session(const Options& options)
       worker({options.settings.over({}).timeout, race_detector ? race_detector->wrapper() : Words(),
               options.kernels}),
       rank(launcher_rank()),
+      inputs{options.like, options.known_failures, options.tuning},
       options_(options) {
-  defer_interruptions();
+  for (const KernelFile& file : options.kernels) inputs.insert(file.path);
   const Survey survey = survey_devices(worker);
   selected = select_devices(options, survey);
   devices = rank ? share_of(*rank, selected) : selected;
@@ -88,7 +89,15 @@ void Session::record(const std::string& path, ResultDocument& document,
                      const std::function<void(const Checkpoint&)>& work,
                      const std::function<void()>& conclude) const {
   std::optional<ResultFile> file;
-  if (!path.empty()) file.emplace(path);
+  if (!path.empty()) {
+    for (const auto& input : inputs) {
+      std::error_code ignored;
+      if (!std::filesystem::equivalent(path, input, ignored)) continue;
+      throw UsageError(fmt::format("--out {} is one of the inputs: write to another file", path));
+    }
+    file.emplace(path);
+  }
+  defer_interruptions();
   for (const auto& warning : warnings) print_warning(warning);
   document.warnings = warnings;
 

@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -39,6 +40,7 @@ class Session {
   std::vector<DeviceInfo> selected;  // by --device
   std::vector<DeviceInfo> devices;   // of those, this rank's
   std::vector<std::string> warnings;
+  std::set<std::string> inputs;  // files that the result must not replace
 
  private:
   const Options& options_;

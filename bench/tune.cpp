@@ -13,6 +13,7 @@
 #include "suite/stopwatch.h"
 #include "suite/tuning/presets.h"
 #include "suite/tuning/tuner.h"
+#include "suite/worker/interruption.h"
 
 namespace rb {
 namespace {
@@ -77,6 +78,7 @@ ExitStatus tune_command(const Options& options) {
     return kFine;
   }
 
+  defer_interruptions();
   Tuner tuner(session.worker, session.catalogue, options.settings.over({}), options.device_clock);
   std::vector<Record> failures;
   std::size_t done = 0;

@@ -65,9 +65,9 @@ def coloured(text: str, tone: str) -> str:
     return f"\033[{_COLOURS[tone]}m{text}\033[0m"
 
 
-def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[str]) -> None:
-    """Refuses, before the long work, outputs that cannot be written or would replace a result."""
-    sources = {Path(name).resolve() for name in inputs}
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | str | None]) -> None:
+    """Refuses, before the long work, outputs that cannot be written or would replace an input."""
+    sources = {Path(name).resolve() for name in inputs if name}
     for path in filter(None, outputs):
         if path.resolve() in sources:
             raise InputError(f"{path} is one of the inputs; write to another file")

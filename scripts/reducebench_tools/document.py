@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from .errors import InputError
+from .memory import free_bytes
 from .text import printable
 
 MAX_NESTING = 64
 MAX_BYTES = 512 << 20
+_MEMORY_PER_BYTE = 10  # at most, for the parsed document
 
 _DOCUMENT_START = re.compile(r'\{\s*"(?:context|benchmarks|cases|devices|checks)"\s*:')
 _STRING_OR_BARE_WORD = re.compile(
@@ -24,19 +26,22 @@ _TOO_DEEP = f"the JSON nests more than {MAX_NESTING} levels deep, which no resul
 
 def read_text(path: Path) -> str:
     """The text of a file in UTF-8, -16 or -32 or Windows-1252, gzipped or not."""
+    free = free_bytes()
+    most = MAX_BYTES if free is None else min(MAX_BYTES, free // _MEMORY_PER_BYTE)
     try:
         with path.open("rb") as file:
             zipped = file.peek(2)[:2] == b"\x1f\x8b"
             stream = gzip.GzipFile(fileobj=file) if zipped else file
             data = bytearray()
-            while len(data) <= MAX_BYTES and (block := stream.read(1 << 20)):
+            while len(data) <= most and (block := stream.read(1 << 20)):
                 data += block
     except (EOFError, zlib.error, gzip.BadGzipFile):
         raise InputError("the gzip data is truncated or damaged; copy the file again") from None
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"it holds more than {MAX_BYTES >> 20} MiB; split the run into several")
+    if len(data) > most:
+        why = "" if most == MAX_BYTES else ", which is all that the free memory allows"
+        raise InputError(f"it holds more than {most >> 20} MiB{why}; split the run into several")
     encoding = json.detect_encoding(data)
     try:
         return data.decode(encoding)

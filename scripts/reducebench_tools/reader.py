@@ -22,7 +22,14 @@ from .model import (
 from .text import printable
 
 SCHEMA_VERSION = 1
-_LAYOUT_DEFAULTS = {"column": "", "stride": 1, "offset": 0, "cache": "cold", "seed": 1}
+_LAYOUT_DEFAULTS = {
+    "column": "",
+    "second_column": "",
+    "stride": 1,
+    "offset": 0,
+    "cache": "cold",
+    "seed": 1,
+}
 
 
 def read_runs(paths: Iterable[Path]) -> list[Run]:

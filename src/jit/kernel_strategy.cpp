@@ -19,7 +19,7 @@ void require_room(std::uint64_t bytes, const DeviceInfo& device) {
   constexpr std::uint64_t kTrifle = 16 << 20;
   if (bytes < kTrifle) return;
   if (bytes > device.limits.max_allocation_bytes ||
-      bytes * (device.is_cpu() ? 2 : 1) > available_memory() / 10 * 8) {
+      bytes * (device.shares_host_memory() ? 2 : 1) > available_memory() / 10 * 8) {
     throw OutOfMemory(fmt::format("its {} of partial results do not fit", format_bytes(bytes)));
   }
 }

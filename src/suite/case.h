@@ -18,9 +18,10 @@ struct Data {
   Distribution generator = Distribution::uniform;
   std::uint64_t seed = 1;
   std::vector<std::string> files;
-  std::string column;
+  std::vector<std::string> columns;  // none, one for every file, or one for each
 
   [[nodiscard]] std::string label() const;  // "uniform", "file:readings"
+  [[nodiscard]] std::string column_of(std::size_t file) const;
   friend bool operator==(const Data&, const Data&) = default;
 };
 

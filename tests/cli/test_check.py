@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import pytest
-from program import PROGRAM, execute, fault, reducebench, result_of
+from program import PROGRAM, execute, fault, reducebench, refusal, result_of
 
 OPENCL = "check --device opencl"
 BASICS = "checks/basics.cl"
@@ -82,3 +82,8 @@ def test_known_failures_excuse_only_what_they_name(pocl, encoding):
     assert result_of(flags, "--only counter", env=broken).checks == {"counter": "known_failure"}
     both = result_of(flags, "--only counter,barrier", env=broken, status=1)
     assert both.checks == {"counter": "known_failure", "barrier": "failed"}
+
+
+def test_a_known_failure_that_could_match_nothing_is_refused():
+    Path("known.txt").write_text("barrier\natomic\u2215local\n")
+    assert "line 2" in refusal("check --known-failures known.txt")

@@ -1,5 +1,6 @@
 """A failing driver costs one case; a signal or a full disk leaves a whole file."""
 
+import os
 import resource
 import signal
 import subprocess
@@ -142,3 +143,26 @@ def test_results_that_cannot_be_written_are_rescued(tmp_path):
     done = reducebench("reduce", HOST_SUM, flags, status=2, env={"TMPDIR": str(tmp_path)})
     assert "No space left" in done.stderr
     assert load(done.stderr.split()[-1])["context"]["complete"]
+
+
+def test_a_signal_ends_the_wait_for_an_input():
+    os.mkfifo("slow")
+    command = [PROGRAM, *words(["reduce", HOST_SUM, "--input slow"])]
+    # Opening one end returns once the program has opened the other.
+    with subprocess.Popen(command) as program, open("slow", "w"):
+        program.terminate()
+        assert program.wait(PATIENCE) == -signal.SIGTERM
+
+
+def test_a_busy_machine_is_warned_of():
+    spinners = [
+        subprocess.Popen(["sh", "-c", "while :; do :; done"]) for _ in range(os.cpu_count())
+    ]
+    try:
+        result = result_of(HOST_SUM, "--size 10", BRIEF)
+    finally:
+        for spinner in spinners:
+            spinner.kill()
+            spinner.wait()
+    assert "the machine is busy" in result.stderr
+    assert "the machine is busy" in " ".join(result.document["context"]["warnings"])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import BRIEF, HOST_SUM, execute, refusal, result_of
+from program import BRIEF, HOST_SUM, PROGRAM, execute, load, refusal, result_of
 
 
 def answer(*arguments, **options):
@@ -106,6 +106,9 @@ def test_the_locale_changes_nothing(tmp_path):
         ("--input table.csv --column cost", "price"),
         ("--input gap.csv --column price", "line 3"),
         ("--input .", "folder"),
+        ("--input table.csv --column 1 --column 2 --column 1", "twice"),
+        ("reduce table.csv", "--input"),
+        ("table.csv", "--input"),
     ],
 )
 def test_a_bad_file_gets_one_line(flags, told):
@@ -119,3 +122,26 @@ def test_a_bad_file_gets_one_line(flags, told):
     Path("gap.csv").write_text("id,price\n1,1.5\n2,N/A\n")
     assert told in refusal(flags, "--out out.json")
     assert not Path("out.json").exists()
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--input t.csv --column a --column b",
+        "--input t.csv --column a --input t.csv --column 2",
+        "--input t.csv --column a --input b.npy --column ''",
+    ],
+)
+def test_each_array_of_dot_has_its_own_column(flags):
+    Path("t.csv").write_text("a,b\n1,2\n3,4\n")
+    np.save("b.npy", np.array([2, 4], dtype="f4"))
+    old = result_of("reduce --device host --strategy tuned", flags, out="old.json")
+    assert old.by("op", "value") == {"sum": "4", "dot": "14"}
+    assert result_of("reduce --like old.json").by("name", "value") == old.by("name", "value")
+
+
+@pytest.mark.parametrize("name", ["-", "/dev/stdin"])
+def test_a_pipe(name):
+    command = f'seq 1000 | "$0" reduce {HOST_SUM} --type i32 --input {name} --out out.json'
+    assert execute(["sh", "-c", command, PROGRAM]).returncode == 0
+    assert load("out.json")["cases"][0]["value"] == "500500"

@@ -124,6 +124,12 @@ def test_like_refuses_a_bad_file(spoil, told):
     assert told in refusal("--like old.json")
 
 
+def test_brackets_in_text_are_no_nesting():
+    label = 'note=\\"' + "[" * 100
+    old = result_of("reduce", HOST_SUM, "--size 10", ["--label", label], out="old.json")
+    assert names_of("--like old.json") == [old.case["name"]]
+
+
 def test_format_version_1_still_opens(pocl):
     old = load(VERSION_1)["cases"]
     new = result_of("reduce --like", [VERSION_1])

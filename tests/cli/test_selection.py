@@ -132,3 +132,8 @@ def test_clock_changes_the_table(pocl):
     # On a busy machine the event timer may be judged unsound.
     clock = "wall" if result.case["device_seconds"] is None else "device"
     assert f"{clock} time" in result.stdout
+
+
+def test_a_parameter_may_be_repeated_in_any_case():
+    names = names_of(HOST_SUM, "--size 10 --param threads=1 --param THREADS=2")
+    assert [name.split("/")[-1] for name in names] == ["THREADS:1", "THREADS:2"]

@@ -1,10 +1,11 @@
 """Help, and what bad usage is told."""
 
 import re
+import shutil
 from pathlib import Path
 
 import pytest
-from program import BRIEF, HOST_SUM, reducebench, refusal
+from program import BRIEF, HOST_SUM, ROOT, reducebench, refusal
 
 
 def test_version():
@@ -18,6 +19,7 @@ def test_help_has_examples(command):
     done = reducebench(command, "--help")
     assert "Examples:" in done.stdout
     assert done.stderr == ""
+    assert reducebench("help", command).stdout == done.stdout
 
 
 def test_list_describes_every_name():
@@ -33,6 +35,7 @@ def test_list_describes_every_name():
     ("arguments", "cause", "fix"),
     [
         ("bench", "'bench'", "reduce"),
+        ("all", "'all'", "reduce"),
         ("--sise 10", "--sise", "--help"),
         ("--size", "--size", "--help"),
         ("--device fpga", "'fpga'", "host"),
@@ -44,6 +47,7 @@ def test_list_describes_every_name():
         ("--cache hot", "'hot'", "warm"),
         ("--clock cpu", "'cpu'", "device"),
         ("--size lots", "'lots'", "2^20"),
+        ("--size 1,000,000", "commas", "1e6"),
         ("--size 1.5", "'1.5'", "2^20"),
         ("--size=-1", "'-1'", "2^20"),
         ("--size 2^20..2^10", "backwards", "smaller end first"),
@@ -72,9 +76,10 @@ def test_list_describes_every_name():
         ("--like absent.json", "absent.json", "No such file"),
         ("--like kept.json", "kept.json", "JSON"),
         ("--like kept.json --op sum", "--like", "--benchmark_filter"),
+        ("--like kept.json --column 2", "--like", "--benchmark_filter"),
         ("check --only nothing", "nothing", "--list"),
         ("check --repeat 0", "'0'", "from 1"),
-        ("check --known-failures absent.txt", "absent.txt", "No such file"),
+        ("check --known-failures absent.txt", "absent.txt", "given to --known-failures"),
     ],
 )
 def test_bad_usage_gets_one_line_and_touches_nothing(arguments, cause, fix):
@@ -94,6 +99,36 @@ def test_an_unwritable_out_is_refused_before_any_work(out):
     assert f"cannot write {out}" in refusal(HOST_SUM, "--size 10", BRIEF, "--out", out)
 
 
-def test_too_many_cases_are_refused():
-    sizes = ",".join(map(str, range(1, 2000)))
-    assert "100000" in refusal("--op all --type all --size", sizes)
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--op all --type all --size {0}",
+        "--op all --type all --data all --size {0},{0}0",
+        "--strategy tree --op sum --size 1..2^20 --param GROUP_SIZE={0} --param LOADS=1,2,3,4,5",
+        "check --strategy tree --param GROUP_SIZE={0}",
+    ],
+)
+def test_too_many_cases_are_refused(pocl, flags):
+    assert "100000" in refusal(flags.format(",".join(map(str, range(1, 2000)))))
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept"),
+    [
+        (f"reduce {HOST_SUM} --input data.txt", "data.txt"),
+        (f"reduce {HOST_SUM} --input data.txt", "link.txt"),
+        ("reduce --kernel starter.cl --size 10", "starter.cl"),
+        ("reduce --like old.json", "old.json"),
+        ("reduce --like old.json", "data.txt"),
+        ("check --known-failures data.txt", "data.txt"),
+        (f"reduce {HOST_SUM} --size 10 --tuning old.json", "old.json"),
+    ],
+)
+def test_the_result_never_replaces_an_input(pocl, flags, kept):
+    Path("data.txt").write_text("1\n2\n")
+    Path("link.txt").symlink_to("data.txt")
+    shutil.copy(ROOT / "kernels/examples/starter.cl", ".")
+    reducebench("reduce", HOST_SUM, "--input data.txt --out old.json")
+    before = Path(kept).read_bytes()
+    assert "one of the inputs" in refusal(flags, "--out", kept)
+    assert Path(kept).read_bytes() == before

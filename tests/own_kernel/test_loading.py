@@ -133,3 +133,9 @@ def test_a_typedef_hides_no_mismatch(bench, argmax):
     selection = ["--kernel", kernel, "--strategy=best", "--size=9"]
     assert "`real* x`" in bench("reduce", *selection, *flags, "--type=i32", status=2)
     assert "several kernels" in bench("reduce", *selection, *flags[1:], status=2)
+
+
+def test_a_slash_in_a_macro_starts_no_part_of_the_name(bench):
+    kernel = bench.edit("starter.cl", "mine += x[i]", "mine += x[i] * (SCALE)", "scaled.cl")
+    [case] = bench.reduce(kernel, "--size=10", "--param=SCALE=2/2")
+    assert (case["status"], case["name"].split("/")[6:]) == ("ok", ["SCALE:2%2F2"])

@@ -243,6 +243,8 @@ def test_thresholds_from_a_file(compare, tmp_path):
     assert "typo matches no case" in outcome.out
     rules.write_text("a 1%\nb\n")
     assert "line 2" in compare(result(), result(), "--thresholds", rules).err
+    rules.write_text("* 5%")
+    assert "inputs" in compare(result(), result(), "--thresholds", rules, "--markdown", rules).err
 
 
 def test_the_device_clock(compare):

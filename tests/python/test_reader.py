@@ -5,6 +5,7 @@ import pytest
 
 from reducebench_tools import document
 from reducebench_tools.errors import InputError
+from reducebench_tools.memory import free_bytes
 from reducebench_tools.model import Device
 from reducebench_tools.reader import read_run, read_runs
 from synthetic import ROOT, find, plain, result, untimed
@@ -117,6 +118,29 @@ def test_limits_are_exact(read, monkeypatch):
     assert read(gzip.compress(nested(2).ljust(1 << 20).encode())).cases == []
     with pytest.raises(InputError, match="more than 1 MiB"):
         read(gzip.compress(nested(2).ljust((1 << 20) + 1).encode()))
+
+
+def test_a_file_that_would_not_fit_in_memory_is_refused(read, monkeypatch):
+    monkeypatch.setattr(document, "free_bytes", lambda: 10 << 20)
+    with pytest.raises(InputError, match="free memory"):
+        read(gzip.compress(nested(2).ljust(2 << 20).encode()))
+
+
+@pytest.mark.parametrize(
+    ("files", "free"),
+    [
+        ({}, 2048),
+        ({"memory.max": "max\n"}, 2048),
+        ({"memory.max": "1000\n", "memory.stat": "file 500\nanon 300\n"}, 700),
+        ({"memory/memory.limit_in_bytes": "900", "memory/memory.stat": "total_rss 100"}, 800),
+    ],
+)
+def test_free_memory_heeds_the_container(tmp_path, files, free):
+    files = {f"sys/fs/cgroup/{name}": text for name, text in files.items()}
+    for name, text in (files | {"proc/meminfo": "MemFree: 1 kB\nMemAvailable:  2 kB\n"}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert free_bytes(tmp_path) == free
 
 
 def test_a_case_keeps_its_repetitions_and_a_wrong_one_has_no_time(read):

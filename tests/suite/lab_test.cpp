@@ -1,9 +1,12 @@
 // The harness, on the host, whose memory the tests can read back.
 #include <gtest/gtest.h>
+#include <unistd.h>
 
 #include <cmath>
 #include <set>
 
+#include "core/machine.h"
+#include "core/text.h"
 #include "data/generator.h"
 #include "suite/devices.h"
 #include "suite/lab/arena.h"
@@ -62,6 +65,37 @@ TEST_F(OnHost, ForecastScalesTheLargestSizeSeen) {
   forecaster.remember(at(1 << 20), 0.1);
   EXPECT_EQ(forecaster.excess(at(1 << 21), 0.25, {}, arena), std::nullopt);
   EXPECT_EQ(forecaster.excess(at(1 << 22), 0.25, {}, arena), 0.4);
+}
+
+TEST(Lab, WarnsOfADeviceThatThrottles) {
+  struct HotDevice final : Device {
+    std::unique_ptr<Device> host = open_device(survey_backend(Backend::host, {}).devices.at(0));
+    [[nodiscard]] const DeviceInfo& info() const override { return host->info(); }
+    std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override { return host->allocate(bytes); }
+    std::optional<std::string> throttling() override { return "it is too hot"; }
+  };
+  Heartbeat heartbeat;
+  Lab lab(std::make_unique<HotDevice>(), heartbeat);
+  const Group group{{.n = 100, .cold = false}, {{.strategy = "tuned"}}};
+  EXPECT_EQ(lab.run(group, Catalogue(), {.iterations = 1}, {}).warnings,
+            std::vector<std::string>{"host ran below its normal speed: it is too hot"});
+}
+
+// Otherwise two buffers could be promised the same memory, and the process be killed for it.
+TEST(SharedMemory, IsTakenWhenItIsAllocated) {
+  const auto resident_bytes = [] {
+    return std::stoll(split(*read_file("/proc/self/statm"), ' ').at(1)) * sysconf(_SC_PAGESIZE);
+  };
+  constexpr std::int64_t kBytes = 64 << 20;
+  for (const Backend backend : {Backend::host, Backend::opencl}) {
+    for (const DeviceInfo& info : survey_backend(backend, {}).devices) {
+      if (!info.is_cpu()) continue;
+      const auto device = open_device(info);
+      const auto before = resident_bytes();
+      const auto buffer = device->allocate(kBytes);
+      EXPECT_GT(resident_bytes() - before, kBytes * 9 / 10) << info.id;
+    }
+  }
 }
 
 TEST(ColdSpan, IsFourCachesOr256MiB) {

@@ -95,7 +95,9 @@ def _compare(options: Namespace) -> int:
     old = read_runs([options.old])
     new = read_runs([options.new]) if options.new else old
     runs = list(dict.fromkeys(old + new))
-    cli.check_outputs([options.json, options.markdown], (run.path for run in runs))
+    cli.check_outputs(
+        [options.json, options.markdown], [options.thresholds, *(run.path for run in runs)]
+    )
     pairing = _pair(old, new, options.devices)
     outcomes = judge(pairing, policy)
     # Cases that all turned to skips are a regression; with other cases altogether, it is misuse.

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "backends/opencl/opencl_buffer.h"
@@ -13,6 +14,7 @@
 namespace rb {
 namespace {
 
+constexpr std::uint64_t kLeastToCommit = 16 << 20;
 constexpr std::uint32_t kFewestGateTurns = 1 << 15;
 constexpr std::uint32_t kMostGateTurns = 1 << 19;
 
@@ -46,7 +48,13 @@ OpenclDevice::OpenclDevice(const cl::Device& device, DeviceInfo info)
       gate_turns_(kFewestGateTurns) {}
 
 std::unique_ptr<Buffer> OpenclDevice::allocate(std::uint64_t bytes) {
-  return make_opencl_buffer(queue_, bytes, info_.has("serial_items"));
+  auto buffer = make_opencl_buffer(queue_, bytes, info_.has("serial_items"));
+  // Untouched pages count as free, so several buffers could each be promised the same memory.
+  if (info_.shares_host_memory() && bytes >= kLeastToCommit) {
+    static_cast<OpenclBuffer&>(*buffer).fill(0, bytes, std::array{std::byte{0}});
+    finish();
+  }
+  return buffer;
 }
 
 cl::Event OpenclDevice::mark() {

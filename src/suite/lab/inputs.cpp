@@ -23,7 +23,8 @@ const std::vector<SourcePtr>& Inputs::whole_files(const Data& data, std::optiona
   data_ = data;
   std::vector<SourcePtr> opened;
   opened.reserve(data.files.size());
-  for (const auto& path : data.files) opened.push_back(open_input({path, type, data.column}));
+  for (const auto& path : data.files)
+    opened.push_back(open_input({path, type, data.column_of(opened.size())}));
   files_ = std::move(opened);
   return files_;
 }

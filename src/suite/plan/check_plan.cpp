@@ -55,6 +55,7 @@ std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Cat
   const auto ops = pick_ops(selection.ops, {"all"}).items;
   const auto types = pick_types(selection.types, {"all"}).items;
   const auto combinations = param_combinations(selection.params);
+  require_few_enough(combinations.size() * ops.size() * types.size());
   std::vector<StrategyCheck> checks;
   for (const auto& name : strategies.items) {
     const StrategyPtr strategy = catalogue.find(name, device.backend);

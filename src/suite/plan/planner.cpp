@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <regex>
 #include <set>
 
@@ -113,24 +114,31 @@ Plan make_plan(const Selection& selection, const std::vector<DeviceInfo>& device
   const auto combinations = param_combinations(selection.params);
   const bool budgeted = selection.budget_given || !strategies.named ||
                         (selection.sizes.empty() && selection.files.empty());
+  std::map<std::string, Words> strategies_on;
+  for (const DeviceInfo& device : devices) {
+    for (const auto& name : strategies.items) {
+      if (strategies.named || catalogue.find(name, device.backend))
+        strategies_on[device.id].push_back(name);
+    }
+  }
+  // Counted first, since planning a case takes a while.
+  const std::vector<Workload> workloads = workloads_of(selection, devices);
+  std::size_t pairings = 0;
+  for (const Workload& workload : workloads) pairings += strategies_on[workload.device].size();
+  require_few_enough(pairings * combinations.size());
+
   Plan plan;
   std::set<std::string> names;
-  for (const Workload& workload : workloads_of(selection, devices)) {
+  for (const Workload& workload : workloads) {
     const DeviceInfo& device = device_by_id(devices, workload.device);
-    Group group{workload, {}};
-    for (const auto& strategy : strategies.items) {
-      if (!strategies.named && !catalogue.find(strategy, device.backend)) continue;
+    Group& group = plan.emplace_back(Group{workload, {}});
+    for (const auto& strategy : strategies_on[device.id]) {
       for (const Params& chosen : combinations) {
         Case spec = make_case(workload, device, catalogue, strategy, chosen);
         spec.budgeted = budgeted;
         if (names.insert(spec.name).second) group.cases.push_back(std::move(spec));
-        if (names.size() > kMostCases) {
-          throw UsageError(
-              fmt::format("the selection has over {} cases: split it into runs", kMostCases));
-        }
       }
     }
-    plan.push_back(std::move(group));
   }
   require_params_used(plan, combinations.front(), devices, catalogue);
   apply_filter(plan, selection.filter);

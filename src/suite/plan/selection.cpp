@@ -41,6 +41,11 @@ bool matches(const DeviceInfo& device, const std::string& word) {
 }
 
 std::uint64_t parse_size(const std::string& text) {
+  // What is left of 1,000,000 once it has been split at its commas.
+  if (text.size() > 1 && text.starts_with('0') && parse_number<unsigned>(text)) {
+    throw UsageError(
+        fmt::format("--size '{}': commas separate sizes, so write 1000000 or 1e6", text));
+  }
   std::optional<double> size = parse_number<double>(text);
   if (text.starts_with("2^")) {
     const auto exponent = parse_number<unsigned>(text.substr(2));
@@ -141,9 +146,12 @@ std::map<std::string, Words> param_lists(const Words& given) {
     if (equals == std::string::npos || !is_identifier(name) || printable(word) != word) {
       throw UsageError(fmt::format("--param '{}': write NAME=VALUE or NAME=V1,V2", word));
     }
+    const auto same = std::ranges::find_if(
+        values, [&](const auto& known) { return upper(known.first) == upper(name); });
+    Words& list = same == values.end() ? values[name] : same->second;
     for (const auto& value : split(word.substr(equals + 1), ',')) {
       if (trim(value).empty()) throw UsageError(fmt::format("--param '{}' lacks a value", word));
-      add_once(values[name], std::string(trim(value)));
+      add_once(list, std::string(trim(value)));
     }
   }
   return values;
@@ -152,9 +160,7 @@ std::map<std::string, Words> param_lists(const Words& given) {
 std::vector<Params> param_combinations(const Words& given) {
   std::vector<Params> combinations(1);
   for (const auto& [name, choices] : param_lists(given)) {
-    if (combinations.size() * choices.size() > kMostCases) {
-      throw UsageError(fmt::format("--param makes over {} cases: give fewer values", kMostCases));
-    }
+    require_few_enough(combinations.size() * choices.size());
     std::vector<Params> longer;
     for (const Params& shorter : combinations) {
       for (const auto& choice : choices) longer.emplace_back(shorter)[name] = choice;
@@ -162,6 +168,12 @@ std::vector<Params> param_combinations(const Words& given) {
     combinations = std::move(longer);
   }
   return combinations;
+}
+
+void require_few_enough(std::size_t cases) {
+  constexpr std::size_t kMostCases = 100'000;
+  if (cases <= kMostCases) return;
+  throw UsageError(fmt::format("the selection has over {} cases: split it into runs", kMostCases));
 }
 
 }  // namespace rb

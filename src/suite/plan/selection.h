@@ -24,7 +24,7 @@ struct Selection {
   Words generators;
   Words params;
   Words files;
-  std::string column;
+  Words columns;
   std::uint64_t seed = Data{}.seed;
   std::int64_t stride = 1;
   std::uint64_t offset = 0;
@@ -64,6 +64,7 @@ Words names_in(const Table& table) {
 }
 
 inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
-inline constexpr std::size_t kMostCases = 100'000;
+// Throws UsageError if that many cases are more than a run may have.
+void require_few_enough(std::size_t cases);
 
 }  // namespace rb

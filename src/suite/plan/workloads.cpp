@@ -35,15 +35,22 @@ std::vector<std::uint64_t> default_sizes(Workload workload, const DeviceInfo& de
   return sizes;
 }
 
+// Two columns of one file are two arrays.
+std::size_t arrays_in(const Selection& selection) {
+  return selection.files.empty() ? 0 : std::max(selection.files.size(), selection.columns.size());
+}
+
 void check_file_flags(const Selection& selection) {
-  if (selection.files.size() > 2) throw UsageError("give --input once, or twice for dot");
+  if (arrays_in(selection) > 2)
+    throw UsageError("give --input and --column once, or twice for dot");
   if (!selection.sizes.empty() || !selection.generators.empty()) {
     throw UsageError("--input sets the size and the data: leave out --size and --data");
   }
 }
 
 Candidate from_files(const Selection& selection, std::optional<Type> type) {
-  const Data data{.seed = selection.seed, .files = selection.files, .column = selection.column};
+  Data data{.seed = selection.seed, .files = selection.files, .columns = selection.columns};
+  data.files.resize(arrays_in(selection), selection.files.front());
   Inputs inputs;
   const auto& files = inputs.whole_files(data, type);
   const Source& x = *files.front();
@@ -68,7 +75,7 @@ Candidate from_files(const Selection& selection, std::optional<Type> type) {
 std::vector<Candidate> candidates_of(const Selection& selection, const Picked<Type>& types) {
   std::vector<Candidate> candidates;
   if (selection.files.empty()) {
-    if (!selection.column.empty()) throw UsageError("--column needs a text file: add --input");
+    if (!selection.columns.empty()) throw UsageError("--column needs a text file: add --input");
     const auto generators = pick_generators(selection.generators);
     for (const Type type : types.items) {
       for (const Distribution generator : generators.items) {
@@ -86,10 +93,10 @@ std::vector<Candidate> candidates_of(const Selection& selection, const Picked<Ty
 }
 
 Picked<Op> ops_of(const Selection& selection) {
-  const bool one_file = selection.files.size() == 1;
-  Picked<Op> ops = pick_ops(selection.ops, {one_file ? "sum" : "sum,dot"});
-  if (one_file && std::erase(ops.items, Op::dot) > 0 && ops.named) {
-    throw UsageError("dot needs two arrays: give --input twice");
+  const bool one_array = arrays_in(selection) == 1;
+  Picked<Op> ops = pick_ops(selection.ops, {one_array ? "sum" : "sum,dot"});
+  if (one_array && std::erase(ops.items, Op::dot) > 0 && ops.named) {
+    throw UsageError("dot needs two arrays: give --input twice, or --column twice");
   }
   if (selection.stride < 1 && !std::ranges::all_of(ops.items, is_iamax)) {
     throw UsageError("--stride must be at least 1, except for iamax and iamax_last");
@@ -125,12 +132,15 @@ std::vector<Workload> workloads_of(const Selection& selection,
         if (!asked_for && !is_defined(op, input.type)) continue;
         Workload workload{device.id,        op,         input.type,    0, selection.stride,
                           selection.offset, input.data, selection.cold};
-        if (workload.data.files.size() == 2) workload.data.files.resize(info(op).inputs);
+        for (Words* each : {&workload.data.files, &workload.data.columns}) {
+          if (each->size() == 2) each->resize(info(op).inputs);
+        }
         for (const std::uint64_t n : input.n               ? std::vector{*input.n}
                                      : given_sizes.empty() ? default_sizes(workload, device)
                                                            : given_sizes) {
           workloads.emplace_back(workload).n = n;
         }
+        require_few_enough(workloads.size());
       }
     }
   }

@@ -10,15 +10,18 @@
 #include <system_error>
 
 #include "core/error.h"
+#include "data/digest.h"
 
 namespace rb {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Beside the file, because a rename cannot cross file systems.
+// Beside the file, because a rename cannot cross file systems. Ranks on two nodes may share that
+// folder and a process id, but never the file's name.
 fs::path draft_of(const fs::path& path) {
-  return path.parent_path() / fmt::format(".reducebench-{}.tmp", getpid());
+  return path.parent_path() /
+         fmt::format(".reducebench-{}-{}.tmp", digest_of(path.filename().string()), getpid());
 }
 
 // Returns errno, or 0.
