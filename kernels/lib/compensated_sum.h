@@ -36,6 +36,7 @@ FUNC Answer finish(Acc a) { return a.sum; }
 
 // Within a run the error cannot grow far, and a run that overflows is done again with combine().
 #define HAS_QUICK_FORM 1
+#define QUICK_IS_A_PAIR
 typedef Acc Quick;
 
 FUNC Quick quick_identity(void) { return identity(); }

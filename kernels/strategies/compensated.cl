@@ -18,6 +18,9 @@ FUNC Acc combine(Acc a, Acc b) { return a + b; }
 FUNC Answer finish(Acc a) { return (Answer)a; }
 #else
 //@ note accumulator | TwoSum
+#if SHAPE_CHUNKS
+//@ param VECTOR_WIDTH = 16 | 1 4 8 16 | neighbouring elements that are summed apart
+#endif
 #include "lib/compensated_sum.h"
 #endif
 

@@ -8,7 +8,9 @@
 #include "core/machine.h"
 #include "core/text.h"
 #include "data/generator.h"
+#include "data/scalar.h"
 #include "rig.h"
+#include "suite/lab/special_inputs.h"
 
 namespace rb::test {
 namespace {
@@ -116,6 +118,25 @@ TEST_P(Property, ExactSurvivesTheFullestAccumulators) {
   try_type(Op::dot, Type::f32, source_from(Type::f32, floats));
   try_type(Op::sum, Type::f64, source_from(Type::f64, doubles));
   try_type(Op::dot, Type::f64, source_from(Type::f64, doubles));
+}
+
+// The large terms cancel, so the answer is the small one, whose last bit a full lane could lose.
+TEST_P(Property, ExactKeepsASmallTermAtEverySpread) {
+  constexpr std::size_t kHalf = 8192;
+  for (const Type type : {Type::f16, Type::bf16, Type::f32}) {
+    const double full = 2 - std::ldexp(1.0, -format_of(type).fraction_bits);
+    const double large = std::ldexp(full, 15);
+    for (int spread = 10; spread < (type == Type::f16 ? 30 : 50); ++spread) {
+      std::vector<double> numbers(kHalf, large);
+      numbers.resize(2 * kHalf, -large);
+      numbers[kHalf - 1] = std::ldexp(large, -spread);
+      numbers.back() = 0;
+      const Outcome outcome = rig->reduce(*rig->strategy("exact"), {Op::sum, type, numbers.size()},
+                                          {source_of_numbers(type, numbers)});
+      EXPECT_EQ(outcome.status, Status::ok)
+          << info(type).name << ", " << spread << ": " << outcome.reason;
+    }
+  }
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Property,

@@ -23,8 +23,9 @@ FUNC void absorb(Running* running, Element x, Element y, Index i) {
 }
 
 #if HAS_SHORT_TERMS
-// All terms are multiples of the smallest one's last place. An f64 has 29 bits more than a term:
-// if the spread of exponents and the count of additions fit in those, no lane rounds.
+// All terms are multiples of the smallest one's last place. If the spread of exponents and the
+// count of additions fit in the bits that an f64 has beyond a term's, no lane rounds.
+//@ let TERM_BITS = TYPE_F16 ? 11 : TYPE_BF16 ? 8 : 24
 //@ let LANE_BITS = log2(power_of_two_above(ceil_div(BLOCK, VECTOR_WIDTH * LOADS)))
 
 FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL Element* y,
@@ -40,13 +41,13 @@ FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL E
   }
   if (largest == 0) return true;
   const int highest = (int)(largest >> 24), lowest = (int)(below_smallest >> 24);
-  if (highest == 0xff || highest - lowest + LANE_BITS > 29) return false;
+  if (highest == 0xff || highest - lowest + LANE_BITS > 53 - TERM_BITS) return false;
 
   f64 sums[LANES];
   FOR_EACH_LANE sums[lane] = 0;
   FOR_EACH_IN_BLOCK(length) sums[lane] += (f64)factor(x[at]);
 
-  const int unit = lowest - 150;
+  const int unit = lowest - 126 - TERM_BITS;
   i64 count = 0;
   FOR_EACH_LANE count += (i64)(sums[lane] * power_of_two(-unit));
   deposit(running->limbs, count < 0 ? -count : count, 62, count < 0, unit - LOWEST_BIT);
@@ -57,13 +58,20 @@ FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL E
 
 FUNC bool absorb_block(Running* running, const GLOBAL Element* x, const GLOBAL Element* y,
                        Index length, Index first) {
-  Expansion lanes[LANES];
-  FOR_EACH_LANE lanes[lane] = empty_expansion();
-  FOR_EACH_IN_BLOCK(length) lanes[lane] = add_term(lanes[lane], x[at], y[at]);
-  f64 lost = 0;
-  FOR_EACH_LANE lost += lanes[lane].lost;
-  if (lost != 0) return false;
-  FOR_EACH_LANE deposit_expansion(running->limbs, lanes[lane]);
+  f64 levels[LEVELS][VECTOR_WIDTH] = {{0}}, lost[VECTOR_WIDTH] = {0};
+  FOR_EACH_LANE_IN_BLOCK(length) {
+    Expansion e = {{0}, lost[lane]};
+    UNROLL for (u32 k = 0; k < LEVELS; ++k) e.level[k] = levels[k][lane];
+    FOR_EACH_STREAM e = add_term(e, x[at], y[at]);
+    UNROLL for (u32 k = 0; k < LEVELS; ++k) levels[k][lane] = e.level[k];
+    lost[lane] = e.lost;
+  }
+  for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) {
+    if (lost[lane] != 0) return false;
+  }
+  for (u32 k = 0; k < LEVELS; ++k) {
+    for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) deposit_f64(running->limbs, levels[k][lane]);
+  }
   return true;
 }
 #endif

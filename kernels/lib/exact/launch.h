@@ -5,6 +5,9 @@
 #include "lib/shape_choice.h"
 #if SHAPE_CHUNKS
 //@ param BLOCK = 8192 | 4096 8192 16384 | elements between additions to the running total
+#if !HAS_SHORT_TERMS
+//@ param VECTOR_WIDTH = 4 | 1 4 8 16 | neighbouring elements that are summed apart
+#endif
 #else
 //@ param GROUP_SIZE = min(roomy_group, MAX_GROUP_SIZE) | 128 256 | items in a group
 //@ param GROUPS_PER_UNIT = 4 | 2 4 8 | groups for each compute unit
