@@ -15,7 +15,6 @@ struct Effort {
   double min_time;
 };
 constexpr Effort kGlance = {5, 0.003};
-constexpr Effort kScrutiny = {15, 0.005};
 
 constexpr std::size_t kLargestBatch = 16;
 constexpr std::size_t kAnchors = 2;
@@ -25,6 +24,14 @@ constexpr double kLeastGain = 0.01;
 // A candidate that is forecast to take this many times the default's call is not run in full.
 constexpr double kSlowness = 4;
 constexpr double kLeastBudget = 0.02;
+
+// As many repetitions as `seconds` allow: on a shared CPU, 15 cannot tell 5% from luck.
+Effort scrutiny(std::size_t points, double call_seconds, double seconds) {
+  constexpr double kMinTime = 0.005;
+  constexpr double kOverhead = 3;  // warming up, poisoning and the device's clock
+  const double each = kOverhead * static_cast<double>(points) * std::max(kMinTime, call_seconds);
+  return {static_cast<int>(std::clamp(seconds / each, 15.0, 151.0)), kMinTime};
+}
 
 // The trials of one task.
 class Contest {
@@ -70,10 +77,10 @@ class Contest {
   }
 
   // The best of many timings flatters. Only a fresh one decides, and only by a clear margin.
-  void confirm(const Params& leader, TuningResult& result) {
+  void confirm(const Params& leader, Effort effort, TuningResult& result) {
     const Params& start = task_.spec.preset;
     const auto finals =
-        race(leader == start ? std::vector{start} : std::vector{start, leader}, kScrutiny);
+        race(leader == start ? std::vector{start} : std::vector{start, leader}, effort);
     result.standard = finals.front();
     const auto standard = seconds_of(finals.front());
     const auto challenger = seconds_of(finals.back());
@@ -122,7 +129,8 @@ TuningResult Tuner::tune(const TuningTask& task, const DeviceInfo& device, doubl
   if (search.propose(1) != std::vector{start}) return result;
   contest.teach(search, {result.standard}, result);
 
-  const double budget = std::max(kSlowness * *result.standard.outcome.seconds, kLeastBudget);
+  const double call_seconds = *result.standard.outcome.seconds;
+  const double budget = std::max(kSlowness * call_seconds, kLeastBudget);
   double seconds_each = stopwatch.seconds();
   for (;;) {
     // The cost of a candidate is only a guess, so no batch is given all of the time that is left.
@@ -145,12 +153,13 @@ TuningResult Tuner::tune(const TuningTask& task, const DeviceInfo& device, doubl
   if (finalists.empty()) return result;
   Params leader = finalists.front();
   if (finalists.size() > 2 && stopwatch.seconds() < seconds) {
-    const auto records = contest.race(finalists, kScrutiny);
+    const auto records = contest.race(
+        finalists, scrutiny(finalists.size(), call_seconds, (seconds - stopwatch.seconds()) / 2));
     leader = std::ranges::min(records, {}, [&](const Record& record) {
                return contest.seconds_of(record).value_or(HUGE_VAL);
              }).spec.preset;
   }
-  contest.confirm(leader, result);
+  contest.confirm(leader, scrutiny(2, call_seconds, seconds - stopwatch.seconds()), result);
   if (result.winner) last_winners_[device.id + task.spec.strategy] = *result.winner;
   return result;
 }
