@@ -14,7 +14,6 @@
 namespace rb::host {
 namespace {
 
-constexpr std::uint64_t kPageBytes = 4 << 10;
 constexpr std::uint64_t kHugePageBytes = 2 << 20;
 
 std::byte* allocate(std::uint64_t bytes) {

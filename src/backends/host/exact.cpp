@@ -161,6 +161,8 @@ class Exact final : public ThreadedStrategy {
                          {.correctly_rounded = true}) {}
 
  private:
+  [[nodiscard]] std::uint64_t least_share_bytes() const override { return 1 << 20; }
+
   [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
     return unless_real_sum(problem);
   }

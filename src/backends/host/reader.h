@@ -20,8 +20,6 @@ class Reader {
     y_ = y;
   }
 
-  // The fewest elements that fill a tile.
-  [[nodiscard]] std::uint64_t granule() const { return kStreams * line_length_; }
   [[nodiscard]] Range range_of(const Piece& piece) const {
     return {piece.first, piece.bytes / width_};
   }
@@ -49,6 +47,9 @@ class Reader {
     std::array<std::byte, kPieceBytes> x;
     std::array<std::byte, kPieceBytes> y;
   };
+
+  // The fewest elements that fill a tile.
+  [[nodiscard]] std::uint64_t granule() const { return kStreams * line_length_; }
 
   Piece read(std::uint64_t first, std::uint64_t left, std::size_t slot) {
     const Piece piece{element(first), y_ + first * pitch_, std::min(left, piece_length_) * width_,

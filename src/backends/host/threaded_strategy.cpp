@@ -31,14 +31,24 @@ std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,
   return threads;
 }
 
-// Several shares a thread let the fast threads relieve a slow one, once each share is long enough
-// to hide the cost of starting it.
-std::uint64_t share_count(const Problem& problem, std::uint64_t threads) {
-  constexpr std::uint64_t kLeastBytes = 1 << 20;
+// Several shares a thread let the fast threads relieve a slow one.
+std::uint64_t share_count(const Problem& problem, std::uint64_t threads,
+                          std::uint64_t least_bytes) {
   constexpr std::uint64_t kMostPerThread = 32;
   if (threads == 1) return 1;
   return threads *
-         std::clamp<std::uint64_t>(problem.bytes() / threads / kLeastBytes, 1, kMostPerThread);
+         std::clamp<std::uint64_t>(problem.bytes() / threads / least_bytes, 1, kMostPerThread);
+}
+
+// In elements, and a whole number of tiles' lines. A long share is an odd number of pages: streams
+// that lie a power of two apart meet in the same cache sets and memory banks.
+std::uint64_t share_length(const Problem& problem, std::uint64_t shares) {
+  constexpr std::uint64_t kPagesWorthStaggering = 32;
+  const std::uint64_t width = info(problem.type).bytes;
+  const std::uint64_t bytes = ceil_div(problem.n, shares) * width;
+  const std::uint64_t pages = ceil_div(bytes, kPageBytes);
+  if (pages >= kPagesWorthStaggering) return (pages | 1) * kPageBytes / width;
+  return ceil_div(bytes, kStreams * kLineBytes) * kStreams * kLineBytes / width;
 }
 
 // Each share has its own partial, so the answer does not depend on which thread took it.
@@ -48,6 +58,7 @@ class ThreadedReducer final : public HostReducer {
       : HostReducer(problem),
         threads_(static_cast<unsigned>(threads)),
         partials_(std::move(partials)),
+        share_length_(share_length(problem, partials_.size())),
         taken_(partials_.size()) {}
 
  private:
@@ -56,7 +67,7 @@ class ThreadedReducer final : public HostReducer {
     const auto reduce_share = [&](std::size_t share) {
       Partial& partial = *partials_[share];
       partial.reader.aim(x, y);
-      partial.reduce(share_of(problem().n, partial.reader.granule(), shares, share));
+      partial.reduce(part_of(problem().n, share_length_, share));
     };
     for (auto& taken : taken_) taken.clear(std::memory_order_relaxed);
     share_out(shares, 1, threads_, [&](Range own) {
@@ -74,6 +85,7 @@ class ThreadedReducer final : public HostReducer {
 
   unsigned threads_;
   std::vector<PartialPtr> partials_;
+  std::uint64_t share_length_;
   std::vector<std::atomic_flag> taken_;
 };
 
@@ -116,7 +128,7 @@ Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
                                    const Params& params) const {
   const Isa isa = chosen_isa(params);
   const std::uint64_t threads = chosen_threads(problem, device.info(), params);
-  std::vector<PartialPtr> partials(share_count(problem, threads));
+  std::vector<PartialPtr> partials(share_count(problem, threads, least_share_bytes()));
   for (auto& partial : partials) partial = make_partial(problem, kernels_for(isa), params);
 
   auto reducer = std::make_unique<ThreadedReducer>(problem, threads, std::move(partials));

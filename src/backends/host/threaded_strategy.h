@@ -21,6 +21,8 @@ class ThreadedStrategy : public Strategy {
                                  const Params& params) const override;
 
  private:
+  // Enough to hide the cost of starting and merging a partial.
+  [[nodiscard]] virtual std::uint64_t least_share_bytes() const { return 128 << 10; }
   // Why this strategy has no partial for the problem, if it has none.
   [[nodiscard]] virtual std::optional<Skip> beyond_scope(const Problem& problem) const = 0;
   [[nodiscard]] virtual PartialPtr make_partial(const Problem& problem, const Kernels& kernels,
