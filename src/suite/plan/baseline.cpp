@@ -125,8 +125,10 @@ Baseline read_baseline(const std::string& path, const std::vector<DeviceInfo>& d
                        const Catalogue& catalogue) {
   try {
     return baseline_of(read_json_file(path), devices, catalogue);
-  } catch (const json::exception&) {
-    throw UsageError(fmt::format("--like {}: it is not a result file of reducebench", path));
+  } catch (const json::exception& fault) {
+    const std::string_view cause = fault.what();  // "[json.exception.ID] key 'n' not found"
+    throw UsageError(fmt::format("--like {}: it is not a result file of reducebench:{}", path,
+                                 cause.substr(cause.find(']') + 1)));
   } catch (const UsageError& fault) {
     throw UsageError(fmt::format("--like {}: {}", path, fault.what()));
   }

@@ -90,9 +90,9 @@ Case make_case(const Workload& workload, const DeviceInfo& device, const Catalog
     return strategy->info().name == strategy_name && strategy->info().peer;
   });
   const StrategyPtr strategy = catalogue.find(strategy_name, device.backend);
-  spec.skip = strategy ? why_nothing_runs(workload, device)
-                       : Skip{fmt::format("{} does not run on the {} back end", strategy_name,
-                                          name_of(device.backend))};
+  spec.skip =
+      strategy ? why_nothing_runs(workload, device)
+               : Skip{fmt::format("it does not run on the {} back end", name_of(device.backend))};
   Params renaming;
   if (strategy && is_defined(workload.op, workload.type)) {
     try {
