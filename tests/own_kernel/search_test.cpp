@@ -47,6 +47,14 @@ TEST(Search, FindsTheBestOfAThousandPointsWhileTheMachineDrifts) {
   EXPECT_EQ(search.leaders(1), std::vector{best});
 }
 
+TEST(Search, AFewTrialsTouchEveryParameter) {
+  Search search(space, {}, {});
+  search.learn({{search.propose(1).at(0), 1.0}});
+  std::set<std::string> moved;
+  for (const Params& point : search.propose(4)) moved.insert(point.begin()->first);
+  EXPECT_EQ(moved.size(), 4);
+}
+
 TEST(Search, ALeaderThatFailsOnceIsOut) {
   Search search(space, {}, {});
   search.learn({{search.propose(1).at(0), 1.0}});

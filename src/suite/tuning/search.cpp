@@ -46,14 +46,20 @@ void Search::offer(Params point, std::size_t parent, std::optional<Move> move) {
 void Search::expand(std::size_t index) {
   if (std::exchange(nodes_[index].expanded, true)) return;
   const Node node = nodes_[index];  // offer() may move it
+  // The parameters take turns, so that a search that is cut short has tried each of them.
+  std::multimap<std::size_t, Move> by_turn;
   for (const Parameter& parameter : node.parameters) {
     const std::string from = value_at(node.point, parameter);
+    std::size_t turn = 0;
     for (const std::string& to : parameter.candidates) {
-      if (to == from) continue;
-      Params point = node.point;
-      point[parameter.name] = to;
-      offer(std::move(point), index, Move{parameter.name, from, to});
+      if (to != from) by_turn.emplace(turn++, Move{parameter.name, from, to});
     }
+  }
+  for (const auto& [turn, move] : by_turn) {
+    const auto& [name, from, to] = move;
+    Params point = node.point;
+    point[name] = to;
+    offer(std::move(point), index, move);
   }
 }
 
