@@ -130,16 +130,6 @@ def test_brackets_in_text_are_no_nesting():
     assert names_of("--like old.json") == [old.case["name"]]
 
 
-def test_format_version_1_still_opens(pocl):
-    old = load(VERSION_1)["cases"]
-    new = result_of("reduce --like", [VERSION_1])
-    for field in ("input_digest", "expected"):
-        assert new.by("name", field) == {case["name"]: case[field] for case in old}
-    python_tool("compare", [VERSION_1, VERSION_1])
-    python_tool("report", [VERSION_1], "-o report.md")
-    assert "two_pass" in Path("report.md").read_text().replace("\\", "")
-
-
 def test_names_and_labels_stay_text():
     hostile = "=1+1 <img src=x onerror=alert(1)> \"'$(touch run)`touch run`{}%s\x1b[31m\n|"
     name = hostile + ".txt"

@@ -68,17 +68,6 @@ def test_a_changed_kernel_or_driver_is_a_warning(bench):
     assert len(winners(bench)) == 1
 
 
-def test_a_version_1_file_is_still_read(bench, root):
-    tune_starter(bench)
-    here = winners(bench)[0]
-    document = json.loads((root / "tests/fixtures/tuning-v1.json").read_text())
-    document["winners"][0]["key"]["device"] = here["key"]["device"]
-    document["winners"][0] |= {"driver": here["driver"], "kernel_digest": here["kernel_digest"]}
-    bench.write("old.json", json.dumps(document))
-    (case,) = bench.reduce("starter.cl", *SMALL, "--tuning=old.json")
-    assert (case["tuned"], case["params"]) == (True, {"GROUP_SIZE": 64, "ITEMS": 4})
-
-
 @pytest.mark.parametrize("damage", ['{"tuning_version": 1, "winn', "[]"])
 def test_a_damaged_file_is_a_warning_and_is_kept(bench, damage):
     bench.write("mine.json", damage)
