@@ -5,7 +5,6 @@ import re
 from pathlib import Path
 
 import pytest
-
 from program import BRIEF, ROOT, load, python_tool, reducebench, result_of
 
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -53,7 +52,7 @@ def test_the_report_and_the_gate_open_it(path, shown):
 
 def test_a_kernel_still_runs_with_its_tuning(pocl):
     flags = ["--kernel", FIXTURES / "kernel-v1.cl", "--strategy=kernel-v1", "--op=dot"]
-    run = ["reduce --device opencl --size 2^16 --cache warm", flags]
+    run = ["reduce --device opencl --size 2^20 --cache warm", flags]
     [device] = result_of(*run).document["devices"]
     tuning = json.loads((FIXTURES / "tuning-v1.json").read_text())
     [winner] = tuning["winners"]
