@@ -48,6 +48,18 @@ FUNC Acc warp_fold(Acc mine, u32 top) {
 #endif
 }
 
+// Where the warps' totals are single words, one item loads and folds them sooner than shuffles do.
+FUNC Acc fold_cells(const LOCAL Acc* cells) {
+  Acc level[WARPS];
+  UNROLL for (u32 k = 0; k < WARPS; ++k) level[k] = cells[k];
+  UNROLL for (u32 step = 1; step < WARPS; step *= 2) {
+    UNROLL for (u32 k = 0; k < WARPS; ++k) {
+      if (k % (2 * step) == 0 && k + step < WARPS) level[k] = combine(level[k], level[k + step]);
+    }
+  }
+  return level[0];
+}
+
 // Every item must call this. Only item 0 gets the group's total.
 FUNC Acc group_fold(LOCAL Acc* cells, Acc mine) {
   const u32 me = local_id();
@@ -55,7 +67,11 @@ FUNC Acc group_fold(LOCAL Acc* cells, Acc mine) {
 #if WARPS > 1
   if (me % WARP_SIZE == 0) cells[me / WARP_SIZE] = mine;
   local_barrier();
-  if (me < WARP_SIZE) mine = warp_fold(me < WARPS ? cells[me] : identity(), WARPS_TOP);
+  if (sizeof(Acc) == 4) {
+    if (me == 0) mine = fold_cells(cells);
+  } else if (me < WARP_SIZE) {
+    mine = warp_fold(me < WARPS ? cells[me] : identity(), WARPS_TOP);
+  }
 #endif
   return mine;
 }
