@@ -24,7 +24,7 @@
 // NVIDIA's OpenCL allows these kernels groups of only 256, which more loads make up for.
 //@ let loads = INPUTS == 1 && suited > MAX_GROUP_SIZE ? 8 : 4
 //@ param LOADS = loads | 1 2 4 8 | loads in flight
-//@ param GROUPS_PER_UNIT = 64 | 8 16 32 64 | groups for each compute unit
+//@ param GROUPS_PER_UNIT = 32 | 8 16 32 64 | groups for each compute unit
 #else
 //@ param GROUP_SIZE = min(256, MAX_GROUP_SIZE) | 64 128 256 512 | items in a group
 //@ param GROUPS_PER_UNIT = 8 | 2 4 8 16 | groups for each compute unit
