@@ -44,7 +44,6 @@ _HALF_GIB_OF_FLOATS = (
 )
 _ALL_DATA = "--data uniform,normal,wide,cancel"
 _LIBRARIES = "clblast,boost_compute"
-_SEVERAL = "--benchmark_repetitions 9"
 _MANY = "--benchmark_repetitions 61"  # a CPU's bandwidth drifts within seconds
 
 # fmt: off
@@ -112,7 +111,7 @@ EXPERIMENTS = (
         Target("iamax, nrm2 f32, 2^27", "openblas", 1.4, ops="iamax,nrm2"),
         Target("asum, dot f32, 2^27", "openblas", 0.97, ops="asum,dot"),
     )),
-    Experiment("host-operators", "host", "cpu", f"{_HALF_GIB_OF_FLOATS} {_SEVERAL}", (
+    Experiment("host-operators", "host", "cpu", f"{_HALF_GIB_OF_FLOATS} {_MANY}", (
         Target("every operator, f32 and f64, 512 MiB", CEILING, 0.85),
     )),
     Experiment("host-exact", "host", "cpu",
