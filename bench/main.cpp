@@ -3,11 +3,13 @@
 
 #include "commands.h"
 #include "console/output.h"
+#include "suite/machine/affinity.h"
 #include "suite/worker/interruption.h"
 #include "suite/worker/serve.h"
 
 int main(int argc, char** argv) {
   using namespace rb;
+  unbind_first_thread();
   const std::vector<std::string> arguments(argv, argv + argc);
   if (argc == 2 && arguments[1] == kWorkerArgument) return serve();
   try {

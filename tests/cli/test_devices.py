@@ -1,6 +1,7 @@
 """Machines with no driver, a broken one, a small device, or several ranks."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -59,3 +60,11 @@ def test_two_ranks_do_not_time_one_cpu(pocl):
     assert timed == [[], ["host", "opencl:0"]]
     python_tool("report run-0.json run-1.json -o fleet.md")
     assert "tuned" in Path("fleet.md").read_text()
+
+
+@pytest.mark.parametrize("binding", [{"OMP_PROC_BIND": "true"}, {"OMP_PLACES": "cores"}])
+def test_binding_openmps_threads_leaves_the_host_all_of_its_cpus(binding):
+    def threads(env):
+        return re.search(r"(\d+) threads", reducebench("devices", env=env).stdout)[1]
+
+    assert threads(binding) == threads({})
