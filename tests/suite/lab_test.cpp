@@ -4,6 +4,7 @@
 
 #include <cmath>
 #include <set>
+#include <thread>
 
 #include "core/machine.h"
 #include "core/text.h"
@@ -11,6 +12,7 @@
 #include "suite/devices.h"
 #include "suite/lab/arena.h"
 #include "suite/lab/budget.h"
+#include "suite/lab/timing.h"
 #include "suite/worker/messages.h"
 
 namespace rb {
@@ -67,11 +69,15 @@ TEST_F(OnHost, ForecastScalesTheLargestSizeSeen) {
   EXPECT_EQ(forecaster.excess(at(1 << 22), 0.25, {}, arena), 0.4);
 }
 
+// The host's memory, for a device that a test makes up.
+struct HostWrapper : Device {
+  [[nodiscard]] const DeviceInfo& info() const override { return host->info(); }
+  std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override { return host->allocate(bytes); }
+  std::unique_ptr<Device> host = open_device(survey_backend(Backend::host, {}).devices.at(0));
+};
+
 TEST(Lab, WarnsOfADeviceThatThrottles) {
-  struct HotDevice final : Device {
-    std::unique_ptr<Device> host = open_device(survey_backend(Backend::host, {}).devices.at(0));
-    [[nodiscard]] const DeviceInfo& info() const override { return host->info(); }
-    std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override { return host->allocate(bytes); }
+  struct HotDevice final : HostWrapper {
     std::optional<std::string> throttling() override { return "it is too hot"; }
   };
   Heartbeat heartbeat;
@@ -79,6 +85,39 @@ TEST(Lab, WarnsOfADeviceThatThrottles) {
   const Group group{{.n = 100, .cold = false}, {{.strategy = "tuned"}}};
   EXPECT_EQ(lab.run(group, Catalogue(), {.iterations = 1}, {}).warnings,
             std::vector<std::string>{"host ran below its normal speed: it is too hot"});
+}
+
+TEST(Timing, OneSlowCallDoesNotThinOutTheDeviceReadings) {
+  struct ClockedHost final : HostWrapper {
+    std::optional<double> time_on_device(const std::function<void()>& enqueue) override {
+      enqueue();
+      return 1e-6;
+    }
+  } device;
+  struct Stumbler final : Reducer {
+    void arm(const Input&) override {}
+    void enqueue(const Input&) override {
+      if (++calls <= 2) std::this_thread::sleep_for(std::chrono::milliseconds(60));
+    }
+    Result result() override { return {Type::u32, std::as_bytes(std::span(&calls, 1))}; }
+    unsigned calls = 0;
+  };
+  struct Stumbling final : Strategy {
+    using Strategy::Strategy;
+    [[nodiscard]] std::optional<Skip> refusal(const Problem&, const DeviceInfo&,
+                                              const Params&) const override {
+      return {};
+    }
+    [[nodiscard]] Prepared prepare(const Problem&, Device&, const Params&) const override {
+      return std::make_unique<Stumbler>();
+    }
+  };
+  Heartbeat heartbeat;
+  Arena arena(device, heartbeat);
+  Contender contender(Stumbling(StrategyInfo{}), {}, {}, arena);
+  time_interleaved({{&contender, [] { return Input{}; }, {}}}, {.iterations = 10}, true);
+  ASSERT_EQ(contender.outcome.repetitions.size(), 5);
+  for (const Repetition& repetition : contender.outcome.repetitions) EXPECT_TRUE(repetition.device);
 }
 
 // Otherwise two buffers could be promised the same memory, and the process be killed for it.

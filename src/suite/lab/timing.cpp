@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <ctime>
 #include <sstream>
 #include <utility>
@@ -17,8 +18,9 @@ namespace {
 
 // A call this long gains nothing from warming up.
 constexpr double kLongCall = 0.005;
-// For one this long the two clocks hardly differ, so the device's is read only once.
-constexpr double kSlowCall = 0.03;
+// For one this long the two clocks hardly differ, so the device's is read in few repetitions.
+constexpr double kSlowCall = 0.05;
+constexpr std::size_t kRepetitionsPerSlowReading = 5;
 constexpr double kSizingSeconds = 0.001;
 constexpr std::uint64_t kMostDeviceCalls = 20;
 
@@ -94,11 +96,15 @@ class Stint {
   double call() {
     const Call made = entry_.contender->call(entry_.next_input());
     if (entry_.on_answer) entry_.on_answer(made.value);
+    shortest_call_ = std::min(shortest_call_, made.seconds);
     return made.seconds;
   }
 
   std::optional<double> time_on_device() {
-    if (!device_clock_ || (call_seconds_ >= kSlowCall && !device_samples_.empty())) return {};
+    // Judged by the shortest call, so that one hiccup does not thin out the readings.
+    const bool rests =
+        shortest_call_ >= kSlowCall && device_medians_.size() % kRepetitionsPerSlowReading != 0;
+    if (!device_clock_ || rests) return {};
     std::vector<double> samples;
     for (std::uint64_t k = 0; k < std::min(ceil_div(iterations_, 2), kMostDeviceCalls); ++k) {
       const auto [value, seconds] = entry_.contender->call_on_device_clock(entry_.next_input());
@@ -113,6 +119,7 @@ class Stint {
   bool device_clock_;
   const Stint*& last_to_run_;
   double call_seconds_ = 0;
+  double shortest_call_ = HUGE_VAL;
   std::uint64_t iterations_ = 1;
   std::vector<double> cpu_seconds_;
   std::vector<double> device_samples_;
