@@ -28,8 +28,7 @@ Plan plan_export(const Options& options, Session& session) {
   if (selection.stride != 1 || selection.offset != 0) {
     throw UsageError("an exported program reads whole arrays: leave out --stride and --offset");
   }
-  if (selection.ops.empty())
-    selection.ops = {selection.files.size() == 2 || selection.columns.size() == 2 ? "dot" : "sum"};
+  if (selection.ops.empty()) selection.ops = {arrays_in(selection) == 2 ? "dot" : "sum"};
   if (selection.sizes.empty() && selection.files.empty()) selection.sizes = {"2^24"};
   Plan plan = make_plan(selection, session.selected, session.catalogue);
   require_work(plan);

@@ -73,11 +73,10 @@ Workload workload_of(const json& stored, const DeviceInfo& device) {
   Data& data = workload.data;
   stored.at("seed").get_to(data.seed);
   stored.at("files").get_to(data.files);
+  if (const json& first = stored.at("column"); !first.is_null()) data.columns.push_back(first);
   if (const json second = stored.value("second_column", json()); !second.is_null()) {
-    data.columns = {stored.at("column").is_null() ? "" : stored.at("column").get<std::string>(),
-                    second};
-  } else if (!stored.at("column").is_null()) {
-    data.columns = {stored.at("column").get<std::string>()};
+    data.columns.resize(1);  // a first array that is not text has no column
+    data.columns.push_back(second);
   }
   if (data.files.empty()) {
     data.generator = pick_generators({stored.at("data").get<std::string>()}).items.front();

@@ -170,6 +170,10 @@ std::vector<Params> param_combinations(const Words& given) {
   return combinations;
 }
 
+std::size_t arrays_in(const Selection& selection) {
+  return selection.files.empty() ? 0 : std::max(selection.files.size(), selection.columns.size());
+}
+
 void require_few_enough(std::size_t cases) {
   constexpr std::size_t kMostCases = 100'000;
   if (cases <= kMostCases) return;

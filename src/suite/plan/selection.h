@@ -64,6 +64,9 @@ Words names_in(const Table& table) {
 }
 
 inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
+// How many arrays the input files give. Two columns of one file are two arrays.
+std::size_t arrays_in(const Selection& selection);
+
 // Throws UsageError if that many cases are more than a run may have.
 void require_few_enough(std::size_t cases);
 

@@ -35,11 +35,6 @@ std::vector<std::uint64_t> default_sizes(Workload workload, const DeviceInfo& de
   return sizes;
 }
 
-// Two columns of one file are two arrays.
-std::size_t arrays_in(const Selection& selection) {
-  return selection.files.empty() ? 0 : std::max(selection.files.size(), selection.columns.size());
-}
-
 void check_file_flags(const Selection& selection) {
   if (arrays_in(selection) > 2)
     throw UsageError("give --input and --column once, or twice for dot");
