@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(reducebench VERSION 0.1.0 LANGUAGES CXX
+project(reducebench VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Verified parallel reduction benchmarks for every device")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -7,6 +7,7 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
@@ -14,6 +15,7 @@ endif()
 option(REDUCEBENCH_TESTS "Build the tests" OFF)
 option(REDUCEBENCH_WERROR "Treat warnings as errors" OFF)
 option(REDUCEBENCH_SANITIZE "Build with ASan and UBSan" OFF)
+option(REDUCEBENCH_UNITY "Compile each folder as one file, which is several times faster" ON)
 option(REDUCEBENCH_OPTIONAL "Use the optional dependencies that are found" ON)
 option(REDUCEBENCH_CUDA "Build the CUDA back end if a toolkit is found" ${REDUCEBENCH_OPTIONAL})
 set(REDUCEBENCH_PYTHON /usr/bin/python3 CACHE FILEPATH
@@ -21,11 +23,12 @@ set(REDUCEBENCH_PYTHON /usr/bin/python3 CACHE FILEPATH
 
 include(cmake/Layer.cmake)
 find_package(fmt REQUIRED)
-find_package(OpenMP REQUIRED)
+find_package(nlohmann_json 3.10 REQUIRED)
+find_package(OpenCL REQUIRED)
+find_package(Threads REQUIRED)
 
-foreach(layer IN ITEMS core data oracle jit backends peers conformance suite)
-  add_subdirectory(src/${layer})
-endforeach()
+add_subdirectory(src)
+find_package(benchmark 1.6.1 REQUIRED)
 add_subdirectory(bench)
 include(cmake/Install.cmake)
 

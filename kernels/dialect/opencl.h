@@ -67,6 +67,7 @@ typedef double f64;
   atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_device)
 #endif
 
+#if TYPE_F16
 #if defined(__clang__) && defined(__F16C__)
 // Unlike vload_half, this becomes a vector instruction. The mask clears no bit: it keeps LLVM from
 // widening straight to f64, which it does one element at a time.
@@ -81,7 +82,7 @@ FUNC f32 f32_of_f16(u16 x) {
   const u32 normal = (magnitude << 13) + (magnitude >= 0x7c00u ? 224u << 23 : 112u << 23);
   return as_float((x & 0x8000u) << 16 | (magnitude < 0x400u ? subnormal : normal));
 }
-
+#endif
 #endif
 
 FUNC uint4 load_16_bytes(const GLOBAL void* address) { return *(const GLOBAL uint4*)address; }

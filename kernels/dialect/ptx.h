@@ -19,8 +19,8 @@ FUNC u32 shuffle_xor(u32 word, u32 lanes) {
   asm volatile("redux.sync." operation " %0, %0, 0xffffffff;" : "+r"(word))
 #endif
 
-// Input is read once, so it need not displace anything from L1. Older GPUs lack the hint.
 #if HAS_WARP_REDUCE
+// Input is read once, so it need not displace anything from L1.
 #define LOAD_ONCE "ld.global.nc.L1::no_allocate"
 #else
 #define LOAD_ONCE "ld.global.nc"
@@ -41,12 +41,12 @@ FUNC f32 f32_of_f16(u16 x) {
   return wide;
 }
 
-#if HAS_FLOAT_ATOMICS
-FUNC void native_add_32(volatile GLOBAL f32* cell, f32 term) {
-  asm volatile("red.global.add.f32 [%0], %1;" ::"l"(cell), "f"(term) : "memory");
-}
-
-FUNC void native_add_64(volatile GLOBAL f64* cell, f64 term) {
+#if HAS_FLOAT_ATOMICS && (TYPE_F64 || TYPE_C128 || IS_WIDENED)
+FUNC void native_add(volatile GLOBAL f64* cell, f64 term) {
   asm volatile("red.global.add.f64 [%0], %1;" ::"l"(cell), "d"(term) : "memory");
+}
+#elif HAS_FLOAT_ATOMICS
+FUNC void native_add(volatile GLOBAL f32* cell, f32 term) {
+  asm volatile("red.global.add.f32 [%0], %1;" ::"l"(cell), "f"(term) : "memory");
 }
 #endif

@@ -1,36 +1,45 @@
 // The operator's atomic form: combines a value into a cell that other items are combining into.
-// The includer defines SPACE (GLOBAL or LOCAL) and IN_SPACE(name), once for each that it needs.
+// The includer defines SPACE (GLOBAL or LOCAL) and the names add_in_space and combine_in_space,
+// once for each space that it needs.
 
 //@ needs HAS_ATOMICS_64 || !IS_64_BIT | the device has no 64-bit atomics
 
-#ifndef WORD_SIZED
 #if IS_64_BIT
-#define WORD_SIZED(name) name##_64
+#define atomic_add_word atomic_add_64
+#define atomic_and_word atomic_and_64
+#define atomic_or_word atomic_or_64
+#define atomic_xor_word atomic_xor_64
+#define atomic_max_word atomic_max_64
+#define atomic_cas_word atomic_cas_64
 #else
-#define WORD_SIZED(name) name##_32
-#endif
+#define atomic_add_word atomic_add_32
+#define atomic_and_word atomic_and_32
+#define atomic_or_word atomic_or_32
+#define atomic_xor_word atomic_xor_32
+#define atomic_max_word atomic_max_32
+#define atomic_cas_word atomic_cas_32
 #endif
 
 #if IS_ADDITIVE || IS_NORM
-FUNC void IN_SPACE(add)(volatile SPACE Number* cell, Number term) {
+FUNC void add_in_space(volatile SPACE Number* cell, Number term) {
 #if IS_INTEGER
   //@ note atomic | native
-  WORD_SIZED(atomic_add)(cell, term);
+  atomic_add_word(cell, term);
 #elif IS_CUDA && HAS_FLOAT_ATOMICS
   //@ note atomic | native
   atomic_add_32(cell, term);
 #elif SPACE_IS_GLOBAL && HAS_FLOAT_ATOMICS
   //@ note atomic | native
-  WORD_SIZED(native_add)(cell, term);
+  native_add(cell, term);
 #else
-  // OpenCL has no float atomics. The first guess is a constant: a plain read would be a race.
   //@ note atomic | compare-and-swap
+  // OpenCL has no float atomics. The first guess is a constant: a plain read would be a race.
   Word seen = 0;
   Word guess;
   do {
     guess = seen;
     const Word sum = bits_of(number_of_bits(guess) + term);
-    seen = WORD_SIZED(atomic_cas)((volatile SPACE Word*)cell, guess, sum);
+    seen = atomic_cas_word((volatile SPACE Word*)cell, guess, sum);
   } while (seen != guess);
 #endif
 }
@@ -40,10 +49,11 @@ FUNC void IN_SPACE(add)(volatile SPACE Number* cell, Number term) {
 #endif
 
 #if IS_POSITION
-// A key and a place do not fit one atomic, but the place alone will do: the input gives its key.
 //@ needs n < 4294967295 | an atomic holds a 32-bit index
 //@ note atomic | compare-and-swap
-FUNC void IN_SPACE(combine)(volatile SPACE Acc* cell, Acc value, Arrays in) {
+
+// A key and a place do not fit one atomic, but the place alone will do: the input gives its key.
+FUNC void combine_in_space(volatile SPACE Acc* cell, Acc value, Arrays in) {
   u32 holder = 0;
   while (beats(value, holder == 0 ? identity() : fetch(in, holder - 1))) {
     const u32 seen = atomic_cas_32((volatile SPACE u32*)&cell->place, holder, (u32)value.place);
@@ -52,16 +62,16 @@ FUNC void IN_SPACE(combine)(volatile SPACE Acc* cell, Acc value, Arrays in) {
   }
 }
 #else
-FUNC void IN_SPACE(combine)(volatile SPACE Acc* cell, Acc value, Arrays in) {
+FUNC void combine_in_space(volatile SPACE Acc* cell, Acc value, Arrays in) {
 #if IS_ADDITIVE
-  IN_SPACE(add)(cell, value);
+  add_in_space(cell, value);
 #elif IS_NORM
-  if (value.small != 0) IN_SPACE(add)(&cell->small, value.small);
-  if (value.medium != 0) IN_SPACE(add)(&cell->medium, value.medium);
-  if (value.large != 0) IN_SPACE(add)(&cell->large, value.large);
+  if (value.small != 0) add_in_space(&cell->small, value.small);
+  if (value.medium != 0) add_in_space(&cell->medium, value.medium);
+  if (value.large != 0) add_in_space(&cell->large, value.large);
 #elif IS_EXTREME
   //@ note atomic | native
-  WORD_SIZED(atomic_max)(cell, value);
+  atomic_max_word(cell, value);
 #elif IS_BITWISE
   //@ note atomic | native
   ATOMIC_BITWISE(cell, value);
@@ -73,4 +83,5 @@ FUNC void IN_SPACE(combine)(volatile SPACE Acc* cell, Acc value, Arrays in) {
 
 #undef SPACE
 #undef SPACE_IS_GLOBAL
-#undef IN_SPACE
+#undef add_in_space
+#undef combine_in_space

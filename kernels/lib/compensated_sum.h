@@ -1,6 +1,6 @@
-// A sum, and what its additions have rounded away.
 #include "lib/two_sum.h"
 
+// A sum, and what its additions have rounded away.
 typedef struct {
   Number sum;
   Number error;
@@ -12,7 +12,7 @@ FUNC Acc identity(void) {
 }
 
 FUNC Acc lift(Element x, Element y, Index i) {
-#ifdef IS_PRODUCT
+#if IS_PRODUCT
   const Number product = rounded_product(factor(x), cofactor(x, y));
   const Acc exact = {product, fma(factor(x), cofactor(x, y), -product)};
 #else
@@ -34,9 +34,11 @@ FUNC Acc combine(Acc a, Acc b) {
 
 FUNC Answer finish(Acc a) { return a.sum; }
 
-// Within a run the error cannot grow far, and a run that overflows is done again with combine().
 #define HAS_QUICK_FORM 1
+#define QUICK_CAN_FAIL
 #define QUICK_IS_A_PAIR
+
+// Within a run the error cannot grow far, and a run that overflows is done again with combine().
 typedef Acc Quick;
 
 FUNC Quick quick_identity(void) { return identity(); }

@@ -2,7 +2,8 @@
 
 #define SPACE GLOBAL
 #define SPACE_IS_GLOBAL 1
-#define IN_SPACE(name) name##_global
+#define add_in_space add_global
+#define combine_in_space combine_global
 #include "lib/atomic_combine.h"
 
 //@ pass reset | 1 | 1

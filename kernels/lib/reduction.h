@@ -1,17 +1,15 @@
 // What every strategy starts from: the operator, and the arguments that each of its kernels takes.
+#pragma once
 
 #include "operator.h"
 
-#ifndef INPUTS
-#define INPUTS 1  // y is then x again
-#endif
-
-// `scratch` is poisoned before each call. `state` starts at zero, and a kernel must leave it so.
-// `partials` is the number of groups in the pass before.
+// Element i is x[x_offset + i * stride], and with one input y is x again. `scratch` may hold
+// anything. `state` starts at zero, and a kernel must leave it so. `partials` is the number of
+// work-groups in the pass before.
 #define ARGUMENTS                                                                      \
   const GLOBAL Element *RESTRICT x, const GLOBAL Element *RESTRICT y, Index x_offset,  \
       Index y_offset, Index n, Index stride, GLOBAL void *scratch, GLOBAL void *state, \
-      GLOBAL void *out, u32 partials
+      GLOBAL void *out, Index out_offset, u32 partials
 
 typedef struct {
   const GLOBAL Element* x;
@@ -22,6 +20,8 @@ typedef struct {
 
 #define ARRAYS \
   { x + x_offset, y + y_offset, n, stride }
+
+#define OUTPUTS ((GLOBAL Answer*)out + out_offset)
 
 #define item_id() ((Index)group_id() * GROUP_SIZE + local_id())
 

@@ -3,5 +3,5 @@
 
 #define BITWISE_IDENTITY (~(Word)0)
 #define BITWISE(a, b) ((a) & (b))
-#define ATOMIC_BITWISE WORD_SIZED(atomic_and)
+#define ATOMIC_BITWISE atomic_and_word
 #include "ops/families/bitwise.h"

@@ -5,5 +5,4 @@
 #include "ops/families/value_key.h"
 
 #define FIRST_INDEX 0
-FUNC bool last_tie_wins(Key key) { return false; }
 #include "ops/families/position.h"

@@ -3,19 +3,18 @@
 #define IS_INTEGER (TYPE_I32 || TYPE_U32 || TYPE_I64 || TYPE_U64)
 #define IS_SIGNED (TYPE_I32 || TYPE_I64)
 #define IS_COMPLEX (TYPE_C64 || TYPE_C128)
-#define IS_64_BIT (TYPE_I64 || TYPE_U64 || TYPE_F64 || TYPE_C128)
+#define IS_64_BIT (TYPE_I64 || TYPE_U64 || TYPE_F64 || TYPE_C128 || IS_WIDENED)
 
-//@ needs HAS_F64 || !(TYPE_F64 || TYPE_C128) | the device has no f64
+//@ needs HAS_F64 || IS_INTEGER || !IS_64_BIT | the device has no f64
 
 typedef u64 Index;
 
-// Word and Key are the unsigned and signed integers as wide as the arithmetic.
 #if IS_64_BIT
-typedef u64 Word;
+typedef u64 Word;  // as wide as the arithmetic
 typedef i64 Key;
 #define SIGN_BIT ((Word)1 << 63)
 #else
-typedef u32 Word;
+typedef u32 Word;  // as wide as the arithmetic
 typedef i32 Key;
 #define SIGN_BIT ((Word)1 << 31)
 #endif
@@ -49,6 +48,15 @@ FUNC Number value_of(Element x) { return f32_of_f16(x); }
 #elif TYPE_BF16
 typedef u16 Element;
 FUNC Number value_of(Element x) { return f32_of_bits((u32)x << 16); }
+#elif IS_WIDENED && TYPE_F32
+typedef f32 Element;
+FUNC Number value_of(Element x) { return x; }
+#elif IS_WIDENED && TYPE_I32
+typedef i32 Element;
+FUNC Number value_of(Element x) { return (Number)(i64)x; }
+#elif IS_WIDENED
+typedef u32 Element;
+FUNC Number value_of(Element x) { return x; }
 #else
 typedef Number Element;
 FUNC Number value_of(Element x) { return x; }

@@ -4,5 +4,4 @@
 #include "ops/families/magnitude_key.h"
 
 #define FIRST_INDEX 1
-FUNC bool last_tie_wins(Key key) { return false; }
 #include "ops/families/position.h"

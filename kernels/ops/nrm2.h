@@ -1,10 +1,6 @@
-// The Euclidean norm, by Blue's method: very small and very large elements are scaled by a power
-// of two and summed apart, so that no square underflows or overflows.
+// The Euclidean norm, in which no square underflows or overflows.
 //@ types reals complexes
 
-#define IS_NORM 1
-
-// Each range's squares stay normal, with room to add 2^44 of them.
 #if IS_64_BIT
 #define SMALL 0x1p-480
 #define LARGE 0x1p480
@@ -23,6 +19,8 @@ typedef f64 Total;
 typedef Number Total;
 #endif
 
+// Blue's method: elements below SMALL or above LARGE are scaled by a power of two, and summed apart.
+// Each range's squares then stay normal, with room to add 2^44 of them.
 typedef struct {
   Total small;
   Total medium;
@@ -66,8 +64,10 @@ FUNC Answer finish(Acc a) {
   return sqrt(a.small) * SCALE_DOWN;
 }
 
-// The quick form sums plain squares, and is sound where their total shows that none was lost.
 #define HAS_QUICK_FORM 1
+#define QUICK_CAN_FAIL
+
+// The quick form sums plain squares, and is sound where their total shows that none was lost.
 typedef Number Quick;
 
 FUNC Quick quick_identity(void) { return 0; }

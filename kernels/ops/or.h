@@ -3,5 +3,5 @@
 
 #define BITWISE_IDENTITY 0
 #define BITWISE(a, b) ((a) | (b))
-#define ATOMIC_BITWISE WORD_SIZED(atomic_or)
+#define ATOMIC_BITWISE atomic_or_word
 #include "ops/families/bitwise.h"

@@ -12,8 +12,11 @@
 FUNC void combine_group(LOCAL Acc* cell, GLOBAL Acc* total, Acc mine, Arrays in) {
   LOCAL Key* top_key = (LOCAL Key*)&cell->key;
   LOCAL i32* top_rank = (LOCAL i32*)&cell->place;
-  const i32 rank = last_tie_wins((Key)mine.key) ? 1 + local_id() : GROUP_SIZE - local_id();
-  WORD_SIZED(atomic_max)(top_key, (Key)mine.key);
+  i32 rank = GROUP_SIZE - local_id();
+#ifdef LAST_TIE_WINS
+  if (last_tie_wins((Key)mine.key)) rank = 1 + local_id();
+#endif
+  atomic_max_word(top_key, (Key)mine.key);
   local_barrier();
   const bool holds_it = mine.place != 0 && mine.key == *top_key;
   if (holds_it) atomic_max_32(top_rank, rank);
@@ -22,7 +25,8 @@ FUNC void combine_group(LOCAL Acc* cell, GLOBAL Acc* total, Acc mine, Arrays in)
 }
 #else
 #define SPACE LOCAL
-#define IN_SPACE(name) name##_local
+#define add_in_space add_local
+#define combine_in_space combine_local
 #include "lib/atomic_combine.h"
 
 FUNC void combine_group(LOCAL Acc* cell, GLOBAL Acc* total, Acc mine, Arrays in) {

@@ -21,5 +21,5 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
 
   const bool last = is_last_group((GLOBAL u32*)state, &verdict);
   const Acc total = group_fold(cells, fold_partials(scratch, last ? group_count() : 0));
-  if (last && local_id() == 0) *(GLOBAL Answer*)out = finish(total);
+  if (last && local_id() == 0) OUTPUTS[0] = finish(total);
 }

@@ -21,5 +21,5 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
 KERNEL(GROUP_SIZE) conclude(ARGUMENTS) {
   GROUP_OWNS Acc cells[FOLD_CELLS];
   const Acc total = group_fold(cells, fold_partials(scratch, partials));
-  if (local_id() == 0) *(GLOBAL Answer*)out = finish(total);
+  if (local_id() == 0) OUTPUTS[0] = finish(total);
 }

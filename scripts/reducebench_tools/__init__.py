@@ -1,3 +1,3 @@
 """Reports and a regression gate for reducebench and Google Benchmark result files."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -6,13 +6,13 @@
 #include <memory>
 #include <optional>
 #include <set>
-#include <span>
 #include <string>
 #include <string_view>
+#include <array>
+
+#include "core/value.h"
 
 namespace rb {
-
-enum class Backend { host, opencl, cuda };
 
 constexpr std::string_view name_of(Backend backend) {
   return backend == Backend::host ? "host" : backend == Backend::opencl ? "opencl" : "cuda";
@@ -27,6 +27,24 @@ struct Limits {
   std::uint64_t cache_bytes = 0;
 };
 
+// What a device may be able to do. A kernel sees "f64" as HAS_F64.
+inline constexpr std::array kFeatures = {
+    "atomics_64",     "f32_subnormals", "f64", "float_atomics", "unified_memory",
+    "device_fence",   // a fence orders memory between work-groups
+    "group_wait",     // one work-group may wait for the others
+    "ptx",            // it assembles NVIDIA's instructions inline
+    "serial_items",   // a core runs a work-group's items one after another
+    "shuffles",       // items exchange registers within warps of 32
+    "warp_reduce"};   // one instruction reduces a warp's integers
+
+// Those of an NVIDIA GPU of this major compute capability, through either back end.
+inline std::set<std::string> nvidia_features(unsigned generation) {
+  std::set<std::string> features = {"device_fence", "group_wait", "ptx", "shuffles"};
+  if (generation >= 6) features.insert("float_atomics");
+  if (generation >= 8) features.insert("warp_reduce");
+  return features;
+}
+
 // A device's identity and abilities, as plain data that can cross a process boundary.
 struct DeviceInfo {
   std::string id;  // "host", "opencl:0", "cuda:1"
@@ -37,37 +55,60 @@ struct DeviceInfo {
   std::string vendor;
   std::string driver;
   Limits limits;
-  std::set<std::string> features;  // a kernel sees "f64" as HAS_F64
+  std::set<std::string> features;  // of kFeatures
 
   [[nodiscard]] bool is_cpu() const { return kind == "cpu"; }
   [[nodiscard]] bool has(const std::string& feature) const { return features.contains(feature); }
   [[nodiscard]] bool shares_host_memory() const { return is_cpu() || has("unified_memory"); }
-  // The N of "opencl:N" or "cuda:N".
-  [[nodiscard]] std::size_t index() const { return std::stoul(id.substr(id.find(':') + 1)); }
 };
 
-// Memory on a device, aligned for any vector load. Each call returns when its work is done.
-class Buffer {
- public:
-  virtual ~Buffer() = default;
+// Every allocation starts at a multiple of this many bytes.
+inline constexpr std::uint64_t kArrayAlignment = 512;
 
-  [[nodiscard]] virtual std::uint64_t size() const = 0;
-  virtual void write(std::uint64_t at, std::span<const std::byte> bytes) = 0;
-  virtual void read(std::uint64_t at, std::span<std::byte> bytes) = 0;
-  // The two ranges must not overlap.
-  virtual void copy_within(std::uint64_t from, std::uint64_t to, std::uint64_t count) = 0;
+// `bytes` of a view, from its byte `at` on.
+inline ArrayView part_of(ArrayView view, std::uint64_t at, std::uint64_t bytes) {
+  view.offset += at;
+  view.bytes = bytes;
+  return view;
+}
+
+// The start of a view of host or CUDA memory.
+inline std::byte* address_of(const ArrayView& view) {
+  return static_cast<std::byte*>(view.memory) + view.offset;
+}
+
+// A view that keeps its memory alive.
+struct Buffer : ArrayView {
+  Buffer() = default;
+  Buffer(Backend where, std::shared_ptr<void> owned, std::uint64_t size) : owner(std::move(owned)) {
+    backend = where;
+    memory = owner.get();
+    bytes = size;
+    writable = true;
+  }
+
+  std::shared_ptr<void> owner;
 };
 
-// Failures are thrown as DeviceError, or as OutOfMemory.
+// A device and one queue on it. Failures are thrown as DeviceError, or as OutOfMemory.
 class Device {
  public:
   virtual ~Device() = default;
 
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
-  virtual std::unique_ptr<Buffer> allocate(std::uint64_t bytes) = 0;
+  virtual Buffer allocate(std::uint64_t bytes) = 0;
 
-  // Seconds between device events around the work that `enqueue` submits, held behind a gate so
-  // that submission does not count. Empty on a device without such a clock.
+  // Each of these three returns when its work is done. A copy's two views must not overlap.
+  virtual void write(const ArrayView& to, const void* from) = 0;
+  virtual void read(const ArrayView& from, void* to) = 0;
+  virtual void copy(const ArrayView& from, const ArrayView& to) = 0;
+  // Queues the filling of a view with copies of one number.
+  virtual void fill(const ArrayView& view, Value number) = 0;
+  // Waits for all queued work.
+  virtual void finish() = 0;
+
+  // Seconds between device events around the work that `enqueue` submits before its first read(),
+  // held behind a gate so that submission does not count. Empty on a device without such a clock.
   virtual std::optional<double> time_on_device(const std::function<void()>& enqueue) {
     enqueue();
     return std::nullopt;

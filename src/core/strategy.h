@@ -12,10 +12,11 @@
 #include "core/device.h"
 #include "core/problem.h"
 #include "core/value.h"
+#include "reducebench/plan.h"
+#include "core/reason.h"
 
 namespace rb {
 
-using Params = std::map<std::string, std::string>;  // upper-case name to value
 using Notes = std::map<std::string, std::string>;
 
 struct Parameter {
@@ -25,45 +26,38 @@ struct Parameter {
   std::string description;
 };
 
-// Every array in an input buffer starts at a multiple of this many bytes.
-inline constexpr std::uint64_t kArrayAlignment = 512;
-
-// Where a problem's arrays lie. `x` and `y` count elements from the start of the buffer and do not
-// include the problem's offset. With one input, `y` equals `x`.
-struct Input {
-  Buffer* buffer;
-  std::uint64_t x;
-  std::uint64_t y;
+// The memory of one call. With one input, `y` equals `x`.
+struct Operands {
+  ArrayView x;
+  ArrayView y;
+  ArrayView out;
+  ArrayView workspace;           // holds anything
+  ArrayView state;               // holds zeros, and must be left so
+  std::span<std::byte> staging;  // host memory that the device copies to quickly
 };
 
-// A strategy made ready for one problem on one device: compiled code and scratch memory.
-// One call is arm(), enqueue(), result(); the last two are timed.
+// What lies behind a Plan: a strategy made ready for one problem on one device.
 class Reducer {
  public:
   virtual ~Reducer() = default;
 
-  // Fills the output with kPoisonWord, so that a stale answer cannot pass, and waits for that.
-  virtual void arm(const Input& input) = 0;
-  // Submits all of the work, and allocates nothing.
-  virtual void enqueue(const Input& input) = 0;
-  // Waits until the answer is in host memory.
-  virtual Result result() = 0;
+  // Submits all of the work, and allocates nothing. Several threads may call it at once.
+  virtual void enqueue(Device& device, const Operands& operands) const = 0;
 
-  // What the last call wrote outside its buffers, where the reducer can tell.
-  virtual std::optional<std::string> trespass() { return std::nullopt; }
-
-  Params params;        // every parameter, as resolved
-  Notes notes;          // what a reader of the result should know: "atomic" = "native"
-  bool blocks = false;  // enqueue() waits for the device, so it has no device time
+  Params params;  // every parameter, as resolved
+  Notes notes;    // what a reader of the result should know: "atomic" = "native"
+  std::uint64_t workspace_bytes = 0;
+  std::uint64_t state_bytes = 0;
+  std::uint64_t staging_bytes = 0;
 };
 
 // Why a strategy cannot run a problem. `reason` is a sentence without a full stop.
 struct Skip {
   std::string reason;
-  std::string code = "unsupported";
+  Reason code = Reason::unsupported;
 };
 
-using Prepared = std::variant<std::unique_ptr<Reducer>, Skip>;
+using Prepared = std::variant<std::shared_ptr<Reducer>, Skip>;
 
 // What a strategy promises, where that differs from the operator's definition.
 struct Rules {
@@ -81,7 +75,7 @@ struct StrategyInfo {
   bool peer = false;
   std::string library;  // a peer's library and its version; the version is empty if not built in
   std::string version;
-  std::string usage;  // for `export`, where there is no kernel text: the call or file to use
+  std::string usage;  // for `export`, where there is no kernel text: the call to use
 };
 
 class Strategy {
@@ -101,6 +95,13 @@ class Strategy {
   [[nodiscard]] virtual std::optional<Skip> refusal(const Problem& problem,
                                                     const DeviceInfo& device,
                                                     const Params& params) const = 0;
+
+  // Text that decides what runs. A tuning is stale once this has changed.
+  [[nodiscard]] virtual std::string fingerprint(const Problem& /*problem*/,
+                                                const DeviceInfo& /*device*/,
+                                                const Params& /*params*/) const {
+    return RB_VERSION;
+  }
 
   // Only for what refusal() let through, on a device of one of the strategy's back ends.
   [[nodiscard]] virtual Prepared prepare(const Problem& problem, Device& device,

@@ -9,10 +9,9 @@
 #include <utility>
 
 #include "core/half.h"
+#include "core/names.h"
 
 namespace rb {
-
-enum class Type { i32, u32, i64, u64, f16, bf16, f32, f64, c64, c128 };
 
 // Bit flags, so that an operator can name the classes that it takes.
 enum TypeClass : unsigned { kIntegers = 1, kReals = 2, kComplexes = 4 };
@@ -42,6 +41,12 @@ inline constexpr auto kTypes = std::to_array<TypeInfo>({
 constexpr const TypeInfo& info(Type type) { return kTypes.at(static_cast<std::size_t>(type)); }
 constexpr bool is_integer(Type type) { return info(type).type_class == kIntegers; }
 constexpr bool is_complex(Type type) { return info(type).type_class == kComplexes; }
+
+// The 64-bit type that holds every value of an integer or real type.
+constexpr Type widest(Type type) {
+  if (!is_integer(type)) return Type::f64;
+  return type == Type::i32 || type == Type::i64 ? Type::i64 : Type::u64;
+}
 
 // A complex element is two scalars; any other element is one.
 constexpr Type scalar_of(Type type) { return is_complex(type) ? info(type).arithmetic : type; }

@@ -41,14 +41,4 @@ bool same_number(Value a, Value b) {
   return a == b || (std::isnan(a.to_double()) && std::isnan(b.to_double()));
 }
 
-Value Result::front() const {
-  Value value{type};
-  std::memcpy(&value.bits, bytes.data(), info(type).bytes);
-  return value;
-}
-
-bool is_poison(Value value) {
-  return value.bits == (info(value.type).bytes == 4 ? kPoisonWord : kPoisonBits);
-}
-
 }  // namespace rb

@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <cstring>
-#include <span>
 #include <string>
 
 #include "core/type.h"
@@ -18,6 +17,19 @@ struct Value {
   static Value of(Type type, T number) {
     Value value{type};
     std::memcpy(&value.bits, &number, sizeof number);
+    return value;
+  }
+
+  // `number`, rounded to f32 or f64.
+  template <class Real>
+  static Value rounded(Type type, Real number) {
+    return type == Type::f32 ? of(type, static_cast<float>(number))
+                             : of(type, static_cast<double>(number));
+  }
+
+  static Value at(Type type, const std::byte* address) {
+    Value value{type};
+    std::memcpy(&value.bits, address, info(type).bytes);
     return value;
   }
 
@@ -37,18 +49,5 @@ struct Value {
 
 // Equal bits, or both NaN: no operator promises a NaN's sign or payload.
 bool same_number(Value a, Value b);
-
-// What a reduction returns: a small buffer, owned by the reducer and valid until its next call.
-struct Result {
-  Type type;
-  std::span<const std::byte> bytes;
-
-  [[nodiscard]] Value front() const;
-};
-
-// Outputs are filled with this word before each call. It is a NaN as f32 and, twice over, as f64.
-inline constexpr std::uint32_t kPoisonWord = 0xfff5a5a5;
-inline constexpr std::uint64_t kPoisonBits = std::uint64_t{kPoisonWord} << 32 | kPoisonWord;
-bool is_poison(Value value);
 
 }  // namespace rb

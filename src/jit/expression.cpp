@@ -1,10 +1,11 @@
 #include "jit/expression.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cctype>
-#include <vector>
 
 #include "core/text.h"
 #include "jit/source_text.h"
@@ -38,23 +39,27 @@ constexpr auto kBinaries = std::to_array<Binary>({
     {"%", 6, [](Number a, Number b) { return a % b; }},
 });
 
+Formula derived(Number value, bool is_constant, std::string text, int precedence) {
+  return is_constant ? Formula(value) : Formula(value, std::move(text), precedence);
+}
+
 class Parser {
  public:
   Parser(std::string_view text, const Lookup& lookup) : rest_(text), lookup_(lookup) {}
 
-  std::optional<Number> whole() {
-    const Number value = conditional();
+  std::optional<Formula> whole() {
+    Formula formula = conditional();
     if (failed_ || !trim(rest_).empty()) return std::nullopt;
-    return value;
+    return formula;
   }
 
  private:
   static constexpr int kDeepest = 100;
 
-  Number fail() {
+  Formula fail() {
     failed_ = true;
     rest_ = {};
-    return 0;
+    return {};
   }
 
   bool take(std::string_view symbol) {
@@ -64,68 +69,80 @@ class Parser {
     return true;
   }
 
-  Number conditional() {
-    const Number condition = binary(1);
+  Formula conditional() {
+    Formula condition = binary(1);
     if (!take("?")) return condition;
-    const Number if_true = nested(&Parser::conditional);
+    const Formula if_true = nested(&Parser::conditional);
     if (!take(":")) return fail();
-    const Number if_false = nested(&Parser::conditional);
-    return condition != 0 ? if_true : if_false;
+    const Formula if_false = nested(&Parser::conditional);
+    const Formula& chosen = condition.value != 0 ? if_true : if_false;
+    if (condition.is_constant) return chosen;
+    return {chosen.value, operand_text(condition, 1) + " ? " + if_true.text + " : " + if_false.text,
+            0};
   }
 
-  Number binary(int lowest_precedence) {
-    Number left = operand();
+  Formula binary(int lowest_precedence) {
+    Formula left = operand();
     for (;;) {
       const auto op = std::ranges::find_if(kBinaries, [&](const Binary& candidate) {
         return candidate.precedence >= lowest_precedence && take(candidate.symbol);
       });
       if (op == kBinaries.end()) return left;
-      const Number right = binary(op->precedence + 1);
-      if (right <= 0 && (op->symbol == "/" || op->symbol == "%")) return fail();
-      left = op->apply(left, right);
+      const Formula right = binary(op->precedence + 1);
+      if (right.value <= 0 && (op->symbol == "/" || op->symbol == "%")) return fail();
+      left = derived(op->apply(left.value, right.value), left.is_constant && right.is_constant,
+                     fmt::format("{} {} {}", operand_text(left, op->precedence), op->symbol,
+                                 operand_text(right, op->precedence + 1)),
+                     op->precedence);
     }
   }
 
-  Number operand() {
-    if (take("!")) return nested(&Parser::operand) == 0 ? 1 : 0;
-    if (take("-")) return Number(0 - Unsigned(nested(&Parser::operand)));
+  Formula operand() {
+    if (const bool is_not = take("!"); is_not || take("-")) {
+      const Formula inner = nested(&Parser::operand);
+      return derived(is_not ? Number{inner.value == 0} : Number(0 - Unsigned(inner.value)),
+                     inner.is_constant, (is_not ? "!" : "-") + operand_text(inner, Formula::kAtom),
+                     Formula::kAtom - 1);
+    }
     if (take("(")) {
-      const Number value = nested(&Parser::conditional);
-      return take(")") ? value : fail();
+      const Formula inner = nested(&Parser::conditional);
+      return take(")") ? inner : fail();
     }
     const std::string word(rest_.substr(0, word_length(rest_)));
     if (word.empty()) return fail();
     rest_.remove_prefix(word.size());
     if (take("(")) return call(word);
     const bool is_literal = std::isdigit(static_cast<unsigned char>(word[0])) != 0;
-    const auto value = is_literal ? parse_number<Number>(word) : lookup_(word);
-    return value ? *value : fail();
+    const auto found = is_literal ? parse_number<Number>(word) : lookup_(word);
+    return found ? *found : fail();
   }
 
-  Number call(const std::string& function) {
-    std::vector<Number> args;
-    do {
-      args.push_back(nested(&Parser::conditional));
-    } while (take(","));
-    if (!take(")")) return fail();
-    const Number a = args.front();
-    const Number b = args.back();
-    if (args.size() == 2) {
-      if (function == "min") return std::min(a, b);
-      if (function == "max") return std::max(a, b);
-      if (function == "ceil_div" && b > 0) return a / b + (a % b > 0 ? 1 : 0);
-    } else if (args.size() == 1 && a >= 0) {
-      if (function == "log2") return Number(std::bit_width(Unsigned(a))) - 1;
-      if (function == "power_of_two_above") return Number(std::bit_ceil(Unsigned(a)));
+  Formula call(const std::string& function) {
+    const Formula first = nested(&Parser::conditional);
+    const bool takes_two = take(",");
+    const Formula last = takes_two ? nested(&Parser::conditional) : first;
+    const Number a = first.value;
+    const Number b = last.value;
+    std::optional<Number> value;
+    if (takes_two) {
+      if (function == "min") value = std::min(a, b);
+      if (function == "max") value = std::max(a, b);
+      if (function == "ceil_div" && b > 0) value = a / b + (a % b > 0 ? 1 : 0);
+    } else if (a >= 0) {
+      if (function == "log2") value = Number(std::bit_width(Unsigned(a))) - 1;
+      if (function == "power_of_two_above") value = Number(std::bit_ceil(Unsigned(a)));
     }
-    return fail();
+    if (!value || !take(")")) return fail();
+    return derived(*value, first.is_constant && last.is_constant,
+                   fmt::format("{}({}{})", function, first.text, takes_two ? ", " + last.text : ""),
+                   Formula::kAtom);
   }
 
-  Number nested(Number (Parser::*rule)()) {
+  Formula nested(Formula (Parser::*rule)()) {
     if (++depth_ > kDeepest) return fail();
-    const Number value = (this->*rule)();
+    Formula formula = (this->*rule)();
     --depth_;
-    return value;
+    return formula;
   }
 
   std::string_view rest_;
@@ -136,7 +153,11 @@ class Parser {
 
 }  // namespace
 
-std::optional<Number> evaluate(std::string_view expression, const Lookup& lookup) {
+std::string operand_text(const Formula& operand, int precedence) {
+  return operand.precedence < precedence ? "(" + operand.text + ")" : operand.text;
+}
+
+std::optional<Formula> evaluate(std::string_view expression, const Lookup& lookup) {
   return Parser(expression, lookup).whole();
 }
 

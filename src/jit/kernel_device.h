@@ -1,71 +1,64 @@
 #pragma once
 
-#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
+#include <variant>
 
 #include "core/device.h"
 
 namespace rb {
 
-class Kernel {
- public:
+struct Kernel {
   virtual ~Kernel() = default;
 
-  // This kernel's own limit, which can be below the device's.
-  [[nodiscard]] virtual std::uint64_t max_group_size() const = 0;
-  [[nodiscard]] virtual std::uint64_t local_bytes() const = 0;
-
-  virtual void set_buffer(unsigned index, Buffer& buffer) = 0;
-  // Part of a buffer, from a multiple of kArrayAlignment. This may be slow, and is not for timing.
-  virtual void set_range(unsigned index, Buffer& buffer, std::uint64_t at, std::uint64_t bytes) = 0;
-  // Local memory. CUDA has one such array, which is no argument, and ignores `index`.
-  virtual void set_local(unsigned index, std::uint64_t bytes) = 0;
-  virtual void set_bytes(unsigned index, std::span<const std::byte> bytes) = 0;
-  template <class Scalar>
-  void set(unsigned index, const Scalar& value) {
-    set_bytes(index, std::as_bytes(std::span(&value, 1)));
-  }
-
-  // Returns without waiting.
-  virtual void launch(std::uint64_t groups, std::uint64_t group_size) = 0;
+  std::uint64_t max_group_size = 0;  // its own limit, which can be below the device's
+  std::uint64_t local_bytes = 0;
 };
 
 class Program {
  public:
   virtual ~Program() = default;
-  virtual std::unique_ptr<Kernel> kernel(const std::string& name) = 0;
+
+  // The program must outlive it.
+  [[nodiscard]] virtual std::unique_ptr<Kernel> kernel(const std::string& name) const = 0;
 };
 
-// The route by which results reach the host. Peer libraries use it too, so that none is favoured.
-class Outbox {
- public:
-  virtual ~Outbox() = default;
-
-  virtual Buffer& buffer() = 0;
-  // Waits for all queued work, and returns what the buffer then holds.
-  std::span<const std::byte> fetch() { return fetch_part(0, buffer().size()); }
-  virtual std::span<const std::byte> fetch_part(std::uint64_t at, std::uint64_t bytes) = 0;
+// In CUDA this is the dynamic shared array, and takes the place of no parameter.
+struct LocalMemory {
+  std::uint64_t bytes;
 };
 
-// A device that compiles source at run time and runs it from one in-order queue.
+using KernelArgument = std::variant<ArrayView, Value, LocalMemory>;
+
+// A device that compiles source at run time, and runs its launches in order.
 class KernelDevice : public Device {
  public:
-  // Compiles each text once. Throws BuildError with the compiler's log.
-  virtual Program& compile(const std::string& source) = 0;
+  // Builds each text once for all the queues of a context. Throws BuildError with the log.
+  const Program& compile(const std::string& source);
+  // Whether each can run what the other compiled.
+  [[nodiscard]] bool shares_programs_with(const KernelDevice& other) const {
+    return programs_ == other.programs_;
+  }
 
-  // With `written_once`, a kernel only stores to it, so it may lie in the host's memory.
-  virtual std::unique_ptr<Outbox> make_outbox(std::uint64_t bytes, bool written_once) = 0;
+  [[nodiscard]] virtual std::unique_ptr<Program> build(const std::string& source) = 0;
+  // Returns without waiting.
+  virtual void launch(const Kernel& kernel, std::uint64_t groups, std::uint64_t group_size,
+                      std::span<const KernelArgument> arguments) = 0;
 
-  // Queues the filling of a whole buffer, whose size must be a multiple of 4.
-  virtual void fill(Buffer& buffer, std::uint32_t word) = 0;
-  // Waits for all queued work.
-  virtual void finish() = 0;
+  // These two leave the queue alone, which may be held up or being captured.
+  virtual Buffer allocate_zeros(std::uint64_t bytes) = 0;
+  // Host memory that the device copies to quickly. A CUDA kernel can also store to it.
+  virtual Buffer allocate_pinned(std::uint64_t bytes) = 0;
 
-  // For Reducer::arm().
-  void poison(Buffer& buffer);
+ protected:
+  // `context` and `device` are the driver's handles, which must stay valid while this lives.
+  KernelDevice(const void* context, const void* device);
+
+ private:
+  struct Programs;
+  std::shared_ptr<Programs> programs_;
 };
 
 }  // namespace rb

@@ -2,41 +2,61 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <bit>
-#include <utility>
 
-#include "core/error.h"
-#include "core/machine.h"
 #include "core/text.h"
-#include "jit/plan_reducer.h"
+#include "jit/embedded_files.h"
+#include "jit/kernel_reducer.h"
 
 namespace rb {
 namespace {
 
-// Partials lie on the device and again on the host, and a CPU's driver takes both from one memory.
-void require_room(std::uint64_t bytes, const DeviceInfo& device) {
-  constexpr std::uint64_t kTrifle = 16 << 20;
-  if (bytes < kTrifle) return;
-  if (bytes > device.limits.max_allocation_bytes ||
-      bytes * (device.shares_host_memory() ? 2 : 1) > available_memory() / 10 * 8) {
-    throw OutOfMemory(fmt::format("its {} of partial results do not fit", format_bytes(bytes)));
-  }
+Parameter shape_parameter(const DeviceInfo& device) {
+  return {"SHAPE", device.has("serial_items") ? "chunks" : "grid", {"chunks", "grid"},
+          "how the input is shared out"};
 }
 
-StrategyInfo on_kernel_devices(std::string name, std::string description, Rules rules) {
-  return {std::move(name), std::move(description), {Backend::opencl, Backend::cuda}, rules};
+std::string chosen_shape(const DeviceInfo& device, const Params& params) {
+  const auto given = params.find("SHAPE");
+  if (given == params.end()) return shape_parameter(device).default_value;
+  std::string shape = lower(given->second);
+  if (shape == "chunks" || shape == "grid") return shape;
+  throw UsageError(fmt::format("--param SHAPE={}: choose from chunks, grid", given->second));
+}
+
+std::vector<Launch> compile_passes(const LaunchPlan& plan, KernelDevice& device) {
+  const Program& program = device.compile(plan.source);
+  std::vector<Launch> launches;
+  for (const Pass& pass : plan.passes) {
+    if (!pass.runs()) continue;
+    launches.push_back({program.kernel(pass.kernel), static_cast<std::uint64_t>(pass.groups.value),
+                        static_cast<std::uint64_t>(pass.group_size.value)});
+  }
+  return launches;
 }
 
 }  // namespace
 
-KernelStrategy::KernelStrategy(StrategyInfo info, const SourceFile& file, PlanOptions options)
-    : Strategy(std::move(info)), file_name_(file.name), text_(file.text), options_(options) {}
+KernelStrategy::KernelStrategy(StrategyInfo info, SourceFile file,
+                               std::optional<SourceFile> cpu_file, bool is_users)
+    : Strategy(std::move(info)),
+      file_(std::move(file)),
+      cpu_file_(std::move(cpu_file)),
+      is_users_(is_users) {}
+
+const SourceFile& KernelStrategy::file(const DeviceInfo& device, const Params& params) const {
+  return cpu_file_ && chosen_shape(device, params) == "chunks" ? *cpu_file_ : file_;
+}
 
 LaunchPlan KernelStrategy::plan(const Problem& problem, const DeviceInfo& device,
-                                const Params& params, bool line_markers) const {
-  return plan_launch({file_name_, text_}, problem, device, params,
-                     {line_markers, options_.define_other_params});
+                                const Params& params, PlanOptions options) const {
+  options.define_other_params = is_users_;
+  LaunchPlan plan = plan_launch(file(device, params), problem, device, params, options);
+  if (cpu_file_) {
+    plan.parameters.insert(plan.parameters.begin(), shape_parameter(device));
+    plan.params["SHAPE"] = chosen_shape(device, params);
+  }
+  return plan;
 }
 
 std::vector<Parameter> KernelStrategy::parameters(const Problem& problem, const DeviceInfo& device,
@@ -50,43 +70,49 @@ std::optional<Skip> KernelStrategy::refusal(const Problem& problem, const Device
   return std::nullopt;
 }
 
+std::string KernelStrategy::fingerprint(const Problem& problem, const DeviceInfo& device,
+                                        const Params& params) const {
+  const LaunchPlan made = plan(problem, device, params, {.line_markers = false});
+  std::string text = made.source;
+  for (const auto& variable : made.variables) text += variable.second.text;
+  return text;
+}
+
 Prepared KernelStrategy::prepare(const Problem& problem, Device& device,
                                  const Params& params) const {
   auto& target = dynamic_cast<KernelDevice&>(device);
   // A kernel's own group limit is known only once it is compiled. Plan again within it: a default
   // group size then shrinks, and a chosen one is refused.
   for (DeviceInfo within = device.info();;) {
-    const LaunchPlan launch_plan = plan(problem, within, params);
-    if (launch_plan.refusal) return Skip{*launch_plan.refusal};
-    require_room(output_bytes(launch_plan, problem), within);
+    const LaunchPlan general = plan(problem, within, params);
+    if (general.refusal) return Skip{*general.refusal};
+    std::array<std::vector<Launch>, 2> forms = {compile_passes(general, target)};
+    if (has_aligned_form(within) && problem.stride() == 1) {
+      forms[1] = compile_passes(plan(problem, within, params, {.aligned = true}), target);
+    }
 
-    Program& program = target.compile(launch_plan.source);
-    std::vector<Launch> launches;
     bool fits = true;
-    for (const Pass& pass : launch_plan.passes) {
-      if (pass.groups.value == 0) continue;
-      auto kernel = program.kernel(pass.kernel);
-      if (kernel->local_bytes() > within.limits.local_memory_bytes) {
-        return Skip{"it needs more local memory than the device has"};
-      }
-      if (pass.group_size.value > kernel->max_group_size()) {
-        within.limits.max_group_size = std::bit_floor(kernel->max_group_size());
+    for (const auto& launches : forms) {
+      for (const auto& [kernel, groups, group_size] : launches) {
+        if (kernel->local_bytes > within.limits.local_memory_bytes) {
+          return Skip{"it needs more local memory than the device has"};
+        }
+        if (group_size <= kernel->max_group_size) continue;
+        within.limits.max_group_size = std::bit_floor(kernel->max_group_size);
         fits = false;
       }
-      launches.push_back({std::move(kernel), pass.groups.value, pass.group_size.value});
     }
-    if (fits) return make_plan_reducer(launch_plan, problem, target, std::move(launches));
+    if (fits) return make_kernel_reducer(general, problem, std::move(forms[0]), std::move(forms[1]));
   }
 }
 
-StrategyPtr kernel_strategy(const std::string& name, std::string description, Rules rules) {
-  return std::make_shared<KernelStrategy>(on_kernel_devices(name, std::move(description), rules),
-                                          embedded_file("strategies/" + name + ".cl"));
-}
-
-StrategyPtr kernel_read_probe() {
-  return std::make_shared<KernelStrategy>(on_kernel_devices("read_only", "reads the input", {}),
-                                          embedded_file("lib/read_only.cl"));
+StrategyPtr kernel_strategy(const std::string& name, std::string description, Rules rules,
+                            const std::string& folder) {
+  const std::string for_cpus = fmt::format("{}/{}_cpu.cl", folder, name);
+  return std::make_shared<KernelStrategy>(
+      StrategyInfo{name, std::move(description), {Backend::opencl, Backend::cuda}, rules},
+      embedded_file(fmt::format("{}/{}.cl", folder, name)),
+      embedded_files().contains(for_cpus) ? std::optional(embedded_file(for_cpus)) : std::nullopt);
 }
 
 }  // namespace rb

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "core/strategy.h"
@@ -7,31 +8,40 @@
 
 namespace rb {
 
-// A strategy that is one file of kernels, run on OpenCL and CUDA alike.
+// A strategy that is a file of kernels, run on OpenCL and CUDA alike. If it has a second file for
+// CPUs, the parameter SHAPE chooses between the two.
 class KernelStrategy final : public Strategy {
  public:
-  KernelStrategy(StrategyInfo info, const SourceFile& file, PlanOptions options = {});
+  // In a user's file, a --param that it does not declare becomes a macro.
+  KernelStrategy(StrategyInfo info, SourceFile file, std::optional<SourceFile> cpu_file = {},
+                 bool is_users = false);
 
+  [[nodiscard]] bool is_built_in() const { return !is_users_; }
+  [[nodiscard]] const SourceFile& file(const DeviceInfo& device, const Params& params) const;
   [[nodiscard]] LaunchPlan plan(const Problem& problem, const DeviceInfo& device,
-                                const Params& params, bool line_markers = true) const;
+                                const Params& params, PlanOptions options = {}) const;
 
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo& device,
                                                   const Params& params) const override;
   [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
                                             const Params& params) const override;
+  [[nodiscard]] std::string fingerprint(const Problem& problem, const DeviceInfo& device,
+                                        const Params& params) const override;
   [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
                                  const Params& params) const override;
 
  private:
-  std::string file_name_;
-  std::string text_;
-  PlanOptions options_;
+  SourceFile file_;
+  std::optional<SourceFile> cpu_file_;
+  bool is_users_;
 };
 
-// The strategy in kernels/strategies/<name>.cl.
-StrategyPtr kernel_strategy(const std::string& name, std::string description, Rules rules = {});
+// Whether the device gains from a second program for aligned input. Working out the alignment in
+// the kernel takes a tenth of a microsecond, which shows only on a fast GPU.
+inline bool has_aligned_form(const DeviceInfo& device) { return device.has("ptx"); }
 
-// Reads its input and keeps nothing: the measure of a device's ceiling.
-StrategyPtr kernel_read_probe();
+// The strategy in kernels/<folder>/<name>.cl and, if there is one, <name>_cpu.cl.
+StrategyPtr kernel_strategy(const std::string& name, std::string description, Rules rules = {},
+                            const std::string& folder = "strategies");
 
 }  // namespace rb

@@ -7,17 +7,16 @@
 #include <map>
 #include <stdexcept>
 
-#include "core/error.h"
+#include "core/names.h"
 #include "core/text.h"
 #include "jit/embedded_files.h"
 #include "jit/expression.h"
-#include "jit/source_text.h"
+#include "jit/host_fold.h"
 
 namespace rb {
 namespace {
 
 constexpr std::int64_t kLargestParam = 1 << 20;
-constexpr std::int64_t kMostAccumulatorBytes = 32;
 
 std::vector<std::string> fields_of(std::string_view text) {
   std::vector<std::string> fields;
@@ -39,19 +38,23 @@ bool is_constant(const std::string& name) { return name == upper(name); }
 
 class Planner {
  public:
-  Planner(const Problem& problem, const DeviceInfo& device, const Params& chosen)
+  Planner(const Problem& problem, const DeviceInfo& device, const Params& chosen,
+          bool only_declarations = false)
       : problem_(problem),
         device_(device),
         chosen_(chosen),
+        only_declarations_(only_declarations),
         text_([this](const std::string& name) { return find(name); },
               [this](std::string_view directive) { obey(directive); }) {
-    variables_["n"] = static_cast<std::int64_t>(problem.n);
-    variables_["stride"] = static_cast<std::int64_t>(problem.stride);
-    variables_["offset"] = static_cast<std::int64_t>(problem.offset);
+    for (const auto& [name, value] :
+         {std::pair{"n", problem.n()}, {"stride", problem.stride()}, {"offset", problem.offset()}}) {
+      variables_[name] = {static_cast<std::int64_t>(value), name};
+    }
     define_facts();
   }
 
   LaunchPlan run(const SourceFile& file, PlanOptions options) && {
+    text_.define("IS_ALIGNED", options.aligned ? 1 : 0);
     if (options.define_other_params) define_undeclared(file);
     text_.include(embedded_file(fmt::format("dialect/{}.h", name_of(device_.backend))));
     text_.include(embedded_file("ops/element.h"));
@@ -62,8 +65,11 @@ class Planner {
 
  private:
   void define_facts() {
-    define_type(text_, problem_.type);
-    for (const auto& feature : device_.features) text_.define("HAS_" + upper(feature), 1);
+    define_problem(text_, problem_);
+    for (const char* feature : kFeatures) {
+      text_.define("HAS_" + upper(feature), device_.has(feature) ? 1 : 0);
+    }
+    text_.define("IS_NVIDIA_GPU", !device_.is_cpu() && device_.vendor.starts_with("NVIDIA") ? 1 : 0);
     text_.define("IS_CUDA", device_.backend == Backend::cuda ? 1 : 0);
     text_.define("MOST_ACC_BYTES", kMostAccumulatorBytes);
     text_.define_text("ELEMENT_BYTES", std::to_string(info(problem_.type).bytes));
@@ -73,7 +79,7 @@ class Planner {
   }
 
   void define_undeclared(const SourceFile& file) {
-    const Params declared = Planner(problem_, device_, chosen_).run(file, {}).params;
+    const Params declared = Planner(problem_, device_, chosen_, true).run(file, {}).params;
     for (const auto& [name, value] : chosen_) {
       if (declared.contains(name)) continue;
       text_.define_text(name, value);
@@ -101,8 +107,9 @@ class Planner {
       let(fields[0]);
     } else if (is("needs", 2)) {
       if (formula(fields[0]).value == 0) refuse(fields[1]);
-    } else if (is("pass", 3)) {
-      add_pass({fields[0], formula(fields[1]), formula(fields[2])});
+    } else if (is("pass", 3) || is("pass", 4)) {
+      add_pass({fields[0], formula(fields[1]), formula(fields[2]),
+                fields.size() == 4 ? formula(fields[3]) : 1});
     } else if (is("scratch", 1)) {
       plan_.scratch_bytes = formula(fields[0]);
     } else if (is("state", 1)) {
@@ -125,17 +132,17 @@ class Planner {
     if (is_number) parameter.default_value = std::to_string(formula(default_text).value);
     const auto chosen = chosen_.find(name);
     const std::string& value = chosen == chosen_.end() ? parameter.default_value : chosen->second;
-    plan_.params[name] = is_number ? define_number(name, value) : define_word(parameter, value);
+    plan_.params[name] = is_number ? define_number(parameter, value) : define_word(parameter, value);
     plan_.parameters.push_back(std::move(parameter));
   }
 
-  std::string define_number(const std::string& name, const std::string& value) {
+  std::string define_number(const Parameter& parameter, const std::string& value) {
     const std::int64_t number = parse_number<std::int64_t>(value).value_or(0);
     if (number < 1 || number > kLargestParam) {
-      throw UsageError(fmt::format("--param {}={}: give a whole number from 1 to {}", name, value,
+      throw UsageError(fmt::format("--param {}={}: give a whole number from 1 to {}", parameter.name, value,
                                    kLargestParam));
     }
-    text_.define(name, number);
+    text_.define(parameter.name, number, parameter.description);
     return std::to_string(number);
   }
 
@@ -154,19 +161,21 @@ class Planner {
     const auto [name, expression] = assignment(text);
     Formula result = formula(expression);
     if (is_constant(name)) {
-      text_.define(name, static_cast<std::int64_t>(result.value));
+      text_.define(name, result.value);
+    } else if (result.is_constant) {
+      variables_[name] = result;
     } else {
-      variables_[name] = static_cast<std::int64_t>(result.value);
+      variables_[name] = {result.value, name};
       plan_.variables.emplace_back(name, std::move(result));
     }
   }
 
   void add_pass(Pass pass) {
-    if (pass.group_size.value > device_.limits.max_group_size) {
+    if (std::cmp_greater(pass.group_size.value, device_.limits.max_group_size)) {
       refuse(fmt::format("groups of {} exceed the limit of {}", pass.group_size.value,
                          device_.limits.max_group_size));
     }
-    if (pass.groups.value > INT32_MAX) refuse("it would need more than 2^31 groups");
+    if (pass.groups.value < 0 || pass.groups.value > INT32_MAX) refuse("it would need more than 2^31 groups");
     plan_.passes.push_back(std::move(pass));
   }
 
@@ -175,28 +184,30 @@ class Planner {
   }
 
   [[nodiscard]] Formula formula(const std::string& expression) const {
-    const auto value =
-        evaluate(expression, [this](const std::string& name) -> std::optional<std::int64_t> {
-          if (is_constant(name)) return text_.value_of(name);
-          const auto variable = variables_.find(name);
-          if (variable == variables_.end()) return std::nullopt;
-          return variable->second;
+    std::string cause;
+    const auto result =
+        evaluate(expression, [&](const std::string& name) -> std::optional<Formula> {
+          if (const auto variable = variables_.find(name); variable != variables_.end()) {
+            return variable->second;
+          }
+          if (text_.is_defined(name)) return text_.value_of(name);
+          if (only_declarations_ && chosen_.contains(name)) return 1;
+          cause = fmt::format(": nothing defines {}", name);
+          return std::nullopt;
         });
     // Past a refusal, a formula may rest on what the refusal ruled out.
-    if (!value && !plan_.refusal) {
-      throw std::invalid_argument(fmt::format("cannot work out '{}'", expression));
+    if (!result && !plan_.refusal) {
+      throw std::invalid_argument(fmt::format("cannot work out '{}'{}", expression, cause));
     }
-    return {static_cast<std::uint64_t>(value.value_or(0)),
-            replace_identifiers(expression, [this](const std::string& name) {
-              return is_constant(name) ? std::to_string(text_.value_of(name).value_or(0)) : name;
-            })};
+    return result.value_or(0);
   }
 
   const Problem& problem_;
   const DeviceInfo& device_;
   const Params& chosen_;
+  bool only_declarations_;  // a --param that the file does not declare may be unknown as yet
   Preprocessor text_;
-  std::map<std::string, std::int64_t> variables_;
+  std::map<std::string, Formula> variables_;
   LaunchPlan plan_;
 };
 
@@ -207,13 +218,21 @@ LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const Dev
   return Planner(problem, device, params).run(file, options);
 }
 
-void define_type(Preprocessor& text, Type type) {
-  for (const TypeInfo& each : kTypes)
-    text.define("TYPE_" + upper(each.name), each.id == type ? 1 : 0);
+void define_problem(Preprocessor& text, const Problem& problem) {
+  const auto define = [&](const std::string& name, bool holds) { text.define(name, holds ? 1 : 0); };
+  for (const TypeInfo& type : kTypes) define("TYPE_" + upper(type.name), type.id == problem.type);
+  define("IS_WIDENED", problem.widened);
+  const Operator& op = info(problem.op);
+  text.define("INPUTS", op.inputs());
+  define("IS_ADDITIVE", op.family == Family::additive);
+  define("IS_NORM", op.family == Family::norm);
+  define("IS_EXTREME", op.family == Family::extreme);
+  define("IS_POSITION", op.family == Family::position);
+  define("IS_BITWISE", op.family == Family::bitwise);
 }
 
 SourceFile embedded_file(const std::string& name) {
-  return {"kernels/" + name, embedded_files().at(name)};
+  return {"kernels/" + name, std::string(embedded_files().at(name))};
 }
 
 }  // namespace rb

@@ -8,19 +8,20 @@
 
 #include "core/strategy.h"
 #include "jit/preprocessor.h"
+#include "jit/expression.h"
 
 namespace rb {
 
-// A quantity for the problem at hand, and as a C expression for any n.
-struct Formula {
-  std::uint64_t value = 0;
-  std::string text = "0";
-};
+// A multiple of the bytes that any kernel reads with one load.
+inline constexpr std::uint64_t kWidestLoad = 256;
 
 struct Pass {
   std::string kernel;
   Formula groups;  // with none, the pass is left out
   Formula group_size;
+  Formula condition = 1;
+
+  [[nodiscard]] bool runs() const { return groups.value != 0 && condition.value != 0; }
 };
 
 // A strategy file, assembled for one problem on one device.
@@ -40,22 +41,18 @@ struct LaunchPlan {
 
 struct PlanOptions {
   bool line_markers = true;
+  bool aligned = false;  // x and y are contiguous, and start at multiples of kWidestLoad
   bool define_other_params = false;  // those that the file does not declare
 };
 
-// Joins dialect, element type, operator and `file`, and reads the file's directives:
-//   //@ param NAME = default | candidates | description    a number, or one of the candidate words
-//   //@ let NAME = expression                              lower case: may depend on n
-//   //@ needs expression | reason                          otherwise the case is skipped
-//   //@ pass kernel | groups | group size
-//   //@ scratch bytes      //@ state bytes      //@ partials count      //@ note key | text
-// Expressions may use n, stride and offset. The source is right for any n, though a constant may
-// suit it to this one. Throws UsageError for a malformed parameter.
+// Joins dialect, element type, operator and `file`, and obeys the file's "//@" directives, which
+// docs/architecture.md lists. The source is right for any n, though a constant may suit it to this
+// one. Throws UsageError for a malformed parameter.
 LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
                        const Params& params, PlanOptions options = {});
 
-// Defines TYPE_F32 and its like, of which ops/element.h expects one to be 1.
-void define_type(Preprocessor& text, Type type);
+// Defines what ops/ expects: TYPE_F32 and its like, IS_WIDENED, and the operator's family.
+void define_problem(Preprocessor& text, const Problem& problem);
 
 // One of the files under kernels/.
 SourceFile embedded_file(const std::string& name);

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "core/error.h"
+#include "core/names.h"
 #include "core/text.h"
 #include "jit/expression.h"
 #include "jit/source_text.h"
@@ -27,6 +27,10 @@ std::pair<std::string, std::string> first_word(std::string_view text) {
   return {std::string(text.substr(0, end)), std::string(text.substr(end))};
 }
 
+std::optional<std::int64_t> value_in(const std::optional<Formula>& formula) {
+  return formula ? std::optional(formula->value) : std::nullopt;
+}
+
 // The reverse of line_marker().
 std::optional<std::pair<int, std::string>> read_line_marker(std::string_view line) {
   const auto quote = line.find('"');
@@ -45,13 +49,14 @@ std::optional<std::pair<int, std::string>> read_line_marker(std::string_view lin
 Preprocessor::Preprocessor(Finder find, DirectiveHandler on_directive)
     : find_(std::move(find)), on_directive_(std::move(on_directive)) {}
 
-void Preprocessor::define(const std::string& name, std::int64_t value) {
-  define_text(name, std::to_string(value));
+void Preprocessor::define(const std::string& name, std::int64_t value, const std::string& meaning) {
+  macros_[name] = value;
+  constants_[name] = {std::to_string(value), meaning};
 }
 
 void Preprocessor::define_text(const std::string& name, const std::string& text) {
   macros_[name] = parse_number<std::int64_t>(text);
-  constants_[name] = text;
+  constants_[name] = {text, ""};
 }
 
 std::optional<std::int64_t> Preprocessor::value_of(const std::string& name) const {
@@ -88,7 +93,10 @@ void Preprocessor::include(const SourceFile& file) {
 std::optional<std::string> Preprocessor::handle(std::string_view line, const std::string& file) {
   const std::string_view content = trim(line);
   if (content.starts_with("//@")) {
-    if (is_live()) on_directive_(trim(content.substr(3)));
+    if (!is_live()) return std::nullopt;
+    on_directive_(trim(content.substr(3)));
+    // The comment above a pass is its kernel's.
+    if (!content.starts_with("//@ pass")) drop_last_comment();
     return std::nullopt;
   }
   if (content.starts_with('#')) {
@@ -104,6 +112,7 @@ std::optional<std::string> Preprocessor::handle(std::string_view line, const std
     }
     if (keyword == "include" && argument.size() > 2 && argument.front() == '"') {
       if (const auto found = find_(argument.substr(1, argument.size() - 2))) {
+        drop_last_comment();
         include(*found);
         return std::nullopt;
       }
@@ -145,7 +154,7 @@ std::optional<std::int64_t> Preprocessor::condition(const std::string& keyword,
     if (belongs_to_compiler(argument) || uncertain_.contains(argument)) return std::nullopt;
     return is_defined(argument) == (keyword == "ifdef");
   }
-  return evaluate(argument, [this](const std::string& name) { return value_of(name); });
+  return value_in(evaluate(argument, [this](const std::string& name) { return value_of(name); }));
 }
 
 void Preprocessor::track_macro(const std::string& keyword, const std::string& argument) {
@@ -156,9 +165,13 @@ void Preprocessor::track_macro(const std::string& keyword, const std::string& ar
     return;
   }
   // An unknown name in a macro's body may be anything, such as a type.
-  macros_[name] = evaluate(body, [this](const std::string& used) {
+  macros_[name] = value_in(evaluate(body, [this](const std::string& used) {
     return is_defined(used) ? value_of(used) : std::nullopt;
-  });
+  }));
+}
+
+void Preprocessor::drop_last_comment() {
+  while (!lines_.empty() && trim(lines_.back().text).starts_with("//")) lines_.pop_back();
 }
 
 bool Preprocessor::any_open(Conditional state) const {
@@ -188,7 +201,8 @@ std::string Preprocessor::text(bool line_markers) const {
   });
   std::string prelude;
   for (const auto& name : mentioned) {
-    prelude += fmt::format("#define {} {}\n", name, constants_.at(name));
+    const auto& [value, meaning] = constants_.at(name);
+    prelude += fmt::format("#define {} {}{}\n", name, value, meaning.empty() ? "" : "  // " + meaning);
   }
   return prelude + '\n' + body;
 }

@@ -13,10 +13,10 @@ namespace rb {
 
 struct SourceFile {
   std::string name;
-  std::string_view text;
+  std::string text;
 };
 
-// Joins kernel files into one text. It follows #include "...", and settles every #if that it can,
+// Joins kernel files into one text. It follows #include "...", and decides every #if that it can,
 // so that only the "//@" directives of live branches count and the text reads as what will run.
 // Everything else is left for the device's compiler.
 class Preprocessor {
@@ -27,7 +27,7 @@ class Preprocessor {
   Preprocessor(Finder find, DirectiveHandler on_directive);
 
   // A constant from outside the files. The text defines it only if it mentions it.
-  void define(const std::string& name, std::int64_t value);
+  void define(const std::string& name, std::int64_t value, const std::string& meaning = "");
   void define_text(const std::string& name, const std::string& text);
   [[nodiscard]] bool is_defined(const std::string& name) const { return macros_.contains(name); }
   // As #if sees it: 0 for a name that nothing defines, empty for one that only a compiler knows.
@@ -54,6 +54,7 @@ class Preprocessor {
   [[nodiscard]] std::optional<std::int64_t> condition(const std::string& keyword,
                                                       const std::string& argument) const;
   void track_macro(const std::string& keyword, const std::string& argument);
+  void drop_last_comment();
   [[nodiscard]] bool any_open(Conditional state) const;
   [[nodiscard]] bool is_live() const;
 
@@ -61,7 +62,7 @@ class Preprocessor {
   DirectiveHandler on_directive_;
   std::map<std::string, std::optional<std::int64_t>> macros_;
   std::set<std::string> uncertain_;  // defined or undefined in a branch left to the compiler
-  std::map<std::string, std::string> constants_;
+  std::map<std::string, std::pair<std::string, std::string>> constants_;  // text and meaning
   std::set<std::string> included_once_;
   std::vector<Conditional> open_;
   std::vector<std::string> files_;

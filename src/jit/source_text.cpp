@@ -5,7 +5,6 @@
 #include <span>
 
 #include "core/text.h"
-#include "jit/expression.h"
 
 namespace rb {
 namespace {
@@ -64,30 +63,6 @@ std::string code_of(const std::string& text) {
 
 bool mentions(const std::string& code, const std::string& name) {
   return std::ranges::count(tokens_of(code), name) > 0;
-}
-
-std::optional<OwnDefinition> own_definition(const std::string& code, const std::string& name) {
-  bool tested = false;
-  for (const auto& line : split(code, '\n')) {
-    const auto tokens = tokens_of(line);
-    const auto found = std::ranges::find(tokens, name);
-    if (found == tokens.end()) continue;
-    const bool is_directive = tokens.size() > 2 && tokens[0] == "#";
-    if (is_directive && tokens[1].starts_with("if")) {
-      tested = tested || tokens[1] != "if" || mentions(line, "defined");
-    }
-    auto value = found + 1;
-    if (!is_directive || tokens[1] != "define" || tokens[2] != name) {
-      // A constant: NAME = value, but not NAME == value.
-      if (tokens.end() - value < 2 || value[0] != "=" || value[1] == "=") continue;
-      ++value;
-    }
-    std::string text;
-    for (; value != tokens.end() && *value != ";"; ++value) text += *value;
-    const auto number = evaluate(text, [](const std::string&) { return std::nullopt; });
-    return OwnDefinition{number ? std::to_string(*number) : text, tested};
-  }
-  return std::nullopt;
 }
 
 }  // namespace rb

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -23,12 +22,5 @@ std::string code_of(const std::string& text);
 
 // Whether `code` holds that identifier.
 bool mentions(const std::string& code, const std::string& name);
-
-// How a file sets a name by itself.
-struct OwnDefinition {
-  std::string value;
-  bool yields = false;  // it is within #ifndef
-};
-std::optional<OwnDefinition> own_definition(const std::string& code, const std::string& name);
 
 }  // namespace rb

@@ -1,5 +1,3 @@
-find_package(OpenCL REQUIRED)
-
 add_library(faulty_driver MODULE faulty_driver.cpp)
 target_link_libraries(faulty_driver PRIVATE rb_options OpenCL::OpenCL ${CMAKE_DL_LIBS})
 target_compile_definitions(faulty_driver PRIVATE CL_TARGET_OPENCL_VERSION=120)

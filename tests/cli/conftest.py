@@ -21,8 +21,6 @@ def vendors(tmp_path, tmp_path_factory, monkeypatch, kernel_cache):
     monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
     monkeypatch.setenv("POCL_CACHE_DIR", kernel_cache)
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
-    # Tests run side by side, and a thread that spins would hold up the others.
-    monkeypatch.setenv("OMP_WAIT_POLICY", "passive")
     for name in ("OCL_ICD_FILENAMES", "NO_COLOR"):
         monkeypatch.delenv(name, raising=False)
     return folder

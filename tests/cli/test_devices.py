@@ -26,7 +26,8 @@ def test_a_driver_that_does_not_load_is_named(pocl, vendors):
 
 def test_small_groups(pocl):
     strategies = (
-        "atomic,host_partials,tree,two_pass,single_pass,local_atomic,tuned,compensated,exact"
+        "atomic,host_partials,tree,two_pass,single_pass,local_atomic,vectorized,tuned,"
+        "compensated,exact"
     )
     flags = f"reduce --device opencl --op sum --data ones --size 4097 --strategy {strategies}"
     result = result_of(flags, env={"POCL_MAX_WORK_GROUP_SIZE": "16"})
@@ -68,3 +69,10 @@ def test_binding_openmps_threads_leaves_the_host_all_of_its_cpus(binding):
         return re.search(r"(\d+) threads", reducebench("devices", env=env).stdout)[1]
 
     assert threads(binding) == threads({})
+
+
+@pytest.mark.parametrize("limit", ["1", "1,4"])
+def test_omp_num_threads_limits_the_hosts_threads(limit):
+    flags = "reduce --device host --strategy tuned --op sum --size 2^20 --param THREADS=auto,2"
+    cases = result_of(flags, env={"OMP_NUM_THREADS": limit}).document["cases"]
+    assert [(case["status"], case["params"]["THREADS"]) for case in cases] == [("ok", 1)] * 2

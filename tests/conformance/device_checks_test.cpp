@@ -22,16 +22,25 @@ class Tampered final : public KernelDevice {
   using Edit = std::function<std::string(std::string)>;
 
   Tampered(KernelDevice& real, DeviceInfo info, Edit edit)
-      : real_(real), info_(std::move(info)), edit_(std::move(edit)) {}
+      : KernelDevice(this, nullptr), real_(real), info_(std::move(info)), edit_(std::move(edit)) {}
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  Program& compile(const std::string& source) override { return real_.compile(edit_(source)); }
-  std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override { return real_.allocate(bytes); }
-  std::unique_ptr<Outbox> make_outbox(std::uint64_t bytes, bool written_once) override {
-    return real_.make_outbox(bytes, written_once);
+  [[nodiscard]] std::unique_ptr<Program> build(const std::string& source) override {
+    return real_.build(edit_(source));
   }
-  void fill(Buffer& buffer, std::uint32_t word) override { real_.fill(buffer, word); }
+
+  Buffer allocate(std::uint64_t bytes) override { return real_.allocate(bytes); }
+  Buffer allocate_zeros(std::uint64_t bytes) override { return real_.allocate_zeros(bytes); }
+  Buffer allocate_pinned(std::uint64_t bytes) override { return real_.allocate_pinned(bytes); }
+  void write(const ArrayView& to, const void* from) override { real_.write(to, from); }
+  void read(const ArrayView& from, void* to) override { real_.read(from, to); }
+  void copy(const ArrayView& from, const ArrayView& to) override { real_.copy(from, to); }
+  void fill(const ArrayView& view, Value number) override { real_.fill(view, number); }
   void finish() override { real_.finish(); }
+  void launch(const Kernel& kernel, std::uint64_t groups, std::uint64_t group_size,
+              std::span<const KernelArgument> arguments) override {
+    real_.launch(kernel, groups, group_size, arguments);
+  }
 
  private:
   KernelDevice& real_;
@@ -78,7 +87,7 @@ class OnOpencl : public ::testing::Test {
   void SetUp() override {
     const auto devices = survey_opencl().devices;
     if (devices.empty()) GTEST_SKIP() << "no OpenCL device";
-    device_ = open_opencl(devices.front());
+    device_ = open_opencl(0);
   }
 
   KernelDevice& device() { return dynamic_cast<KernelDevice&>(*device_); }
@@ -88,7 +97,7 @@ class OnOpencl : public ::testing::Test {
   }
 
  private:
-  std::unique_ptr<Device> device_;
+  std::shared_ptr<Device> device_;
 };
 
 class BrokenKernel : public OnOpencl {};
@@ -113,15 +122,15 @@ TEST(DeviceChecks, HaveStableAndDistinctNames) {
 TEST(DeviceChecks, PassOnEveryOpenclDevice) {
   const auto devices = survey_opencl().devices;
   if (devices.empty()) GTEST_SKIP() << "no OpenCL device";
-  for (const DeviceInfo& info : devices) {
-    expect_all_to_pass(dynamic_cast<KernelDevice&>(*open_opencl(info)));
+  for (std::size_t index = 0; index < devices.size(); ++index) {
+    expect_all_to_pass(dynamic_cast<KernelDevice&>(*open_opencl(index)));
   }
 }
 
 TEST(DeviceChecks, PassOnCuda) {
   const CudaSurvey survey = survey_cuda();
   if (survey.devices.empty()) GTEST_SKIP() << survey.why_none;
-  expect_all_to_pass(dynamic_cast<KernelDevice&>(*open_cuda(survey.devices.front())));
+  expect_all_to_pass(dynamic_cast<KernelDevice&>(*open_cuda(0)));
 }
 
 TEST_F(OnOpencl, ChecksSuitASmallDevice) {

@@ -4,7 +4,6 @@
 
 #include "core/half.h"
 #include "core/problem.h"
-#include "core/source.h"
 #include "core/text.h"
 #include "core/value.h"
 
@@ -55,28 +54,15 @@ TEST(Value, TextIsTheShortestThatReadsBack) {
 }
 
 TEST(Value, AllNansAreOneNumberButZerosAreTwo) {
-  EXPECT_TRUE(same_number(Value::of(Type::f32, NAN), Value::of(Type::f32, kPoisonWord)));
+  EXPECT_TRUE(same_number(Value::of(Type::f32, NAN), Value::of(Type::f32, 0xfff5a5a5U)));
   EXPECT_FALSE(same_number(Value::of(Type::f32, 0.0F), Value::of(Type::f32, -0.0F)));
 }
 
-TEST(Value, PoisonFillsTheWholeResult) {
-  EXPECT_TRUE(is_poison(Value::of(Type::i32, kPoisonWord)));
-  EXPECT_TRUE(is_poison(Value::of(Type::f64, kPoisonBits)));
-  EXPECT_FALSE(is_poison(Value::of(Type::i64, std::uint64_t{kPoisonWord})));
-  EXPECT_TRUE(std::isnan(Value::of(Type::f64, kPoisonBits).to_double()));
-}
-
 TEST(Problem, CountsBytesAndExtent) {
-  const Problem problem{Op::dot, Type::f64, 10, 3, 2};
+  const Problem problem{Op::dot, Type::f64, {10, 3, 2}};
   EXPECT_EQ(problem.bytes(), 160U);
   EXPECT_EQ(problem.extent(), 30U);
-  EXPECT_EQ((Problem{Op::sum, Type::f32, 0, 3, 2}.extent()), 2U);
-}
-
-TEST(Source, ReadsFromTheMiddle) {
-  std::vector<int> out(2);
-  source_from<int>(Type::i32, {1, 2, 3, 4})->read(1, std::as_writable_bytes(std::span(out)));
-  EXPECT_EQ(out, (std::vector{2, 3}));
+  EXPECT_EQ((Problem{Op::sum, Type::f32, {0, 3, 2}}.extent()), 2U);
 }
 
 TEST(Text, ChangesOnlyAsciiLetters) {

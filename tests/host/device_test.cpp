@@ -1,11 +1,12 @@
 #include <limits>
 #include <numeric>
 
-#include "backends/host/buffer.h"
-#include "bench.h"
-#include "core/error.h"
+#include "catalogue/catalogue.h"
+#include "core/thread_pool.h"
+#include "host_input.h"
+#include "core/names.h"
 #include "core/machine.h"
-#include "data/generator.h"
+#include "inputs/generator.h"
 
 namespace rb::test {
 namespace {
@@ -17,15 +18,15 @@ TEST(HostDevice, DescribesTheProcessor) {
   EXPECT_TRUE(host.is_cpu());
   EXPECT_TRUE(host.has("f64"));
   EXPECT_FALSE(host.name.empty());
-  EXPECT_EQ(host.limits.compute_units, usable_cpus());
+  EXPECT_EQ(host.limits.compute_units, default_threads());
   EXPECT_GT(host.limits.max_allocation_bytes, 0U);
 }
 
 TEST(HostBuffer, IsAligned) {
   for (const std::uint64_t bytes : {0, 1, 5000, 3 << 20}) {
-    const host::HostBuffer buffer(bytes, 2);
-    EXPECT_EQ(buffer.size(), bytes);
-    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(buffer.data()) % kArrayAlignment, 0U);
+    const Buffer buffer = host_device().allocate(bytes);
+    EXPECT_EQ(buffer.bytes, bytes);
+    EXPECT_EQ(reinterpret_cast<std::uintptr_t>(buffer.memory) % kArrayAlignment, 0U);
   }
 }
 
@@ -33,21 +34,17 @@ TEST(HostBuffer, CopiesEveryByteOnSeveralThreads) {
   std::vector<std::uint32_t> words(300'001);
   std::iota(words.begin(), words.end(), 1);
   const auto bytes = std::as_bytes(std::span(words));
-  host::HostBuffer buffer(2 * bytes.size() + 8, 3);
-  buffer.write(3, bytes);
-  buffer.copy_within(3, bytes.size() + 4, bytes.size());
-
+  const Buffer buffer = host_device().allocate(2 * bytes.size() + 8);
+  host_device().write(part_of(buffer, 3, bytes.size()), bytes.data());
+  host_device().copy(part_of(buffer, 3, bytes.size()), part_of(buffer, bytes.size() + 4, bytes.size()));
   std::vector<std::uint32_t> copy(words.size() + 1, 7);
-  buffer.read(bytes.size() + 4, std::as_writable_bytes(std::span(copy)));
+  host_device().read(part_of(buffer, bytes.size() + 4, bytes.size() + 4), copy.data());
   words.push_back(0);
   EXPECT_TRUE(copy == words);
 }
 
 TEST(HostBuffer, RefusesWhatDoesNotFit) {
   EXPECT_THROW(host_device().allocate(2 * available_memory()), OutOfMemory);
-  const auto buffer = host_device().allocate(8);
-  EXPECT_THROW(buffer->write(1, std::array<std::byte, 8>{}), DeviceError);
-  EXPECT_THROW(buffer->copy_within(std::numeric_limits<std::uint64_t>::max(), 0, 2), DeviceError);
 }
 
 // A probe that skipped words would set a ceiling that nothing can reach.
@@ -57,11 +54,11 @@ TEST(HostReadProbe, ReadsEveryWordInEveryShape) {
     const Problem problem{Op::bit_xor, Type::u32, n};
     const Sources sources = generate(Distribution::uniform, problem, 1);
     const Parameter streams = probe->parameters(problem, host_device().info(), {}).at(0);
-    Bench bench(problem, sources);
+    HostInput input(problem, sources);
     for (Params params : shapes({1, 3})) {
       for (const std::string& count : streams.candidates) {
         params[streams.name] = count;
-        EXPECT_EQ(bench.run(*probe, params), truth(problem, sources).value)
+        EXPECT_EQ(input.run(*probe, params), truth(problem, sources).value)
             << describe(problem, params);
       }
     }

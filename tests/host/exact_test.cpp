@@ -3,8 +3,8 @@
 #include <limits>
 #include <random>
 
-#include "bench.h"
-#include "data/generator.h"
+#include "host_input.h"
+#include "inputs/generator.h"
 
 namespace rb::test {
 namespace {
@@ -167,7 +167,7 @@ TYPED_TEST(Exact, AnyOrderGivesTheOraclesBits) {
 TEST(ExactSum, MatchesTheOracleOnEveryGenerator) {
   for (const Op op : kSums) {
     for (const Type type : kRealTypes) {
-      const Problem problem{op, type, 100'003, 1, 1};
+      const Problem problem{op, type, {100'003, 1, 1}};
       for (const Generator& data : kGenerators) {
         if (why_not_generated(data.id, problem)) continue;
         SCOPED_TRACE(data.name);

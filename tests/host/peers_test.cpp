@@ -1,7 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "bench.h"
+#include "host_input.h"
 #include "peers/host/host_peers.h"
+#include "bare_openblas.h"
+#include "inputs/generator.h"
 
 namespace rb::test {
 namespace {
@@ -18,14 +20,14 @@ TEST(HostPeers, AreListedWhetherBuiltOrNot) {
     names.push_back(peer->info().name);
     EXPECT_TRUE(peer->info().peer);
     const auto skip = peer->refusal({Op::sum, Type::f32, 10}, host_device().info(), {});
-    EXPECT_EQ(skip ? skip->code : "", peer->info().version.empty() ? "not_built" : "");
+    EXPECT_EQ(skip ? skip->code : Reason::none, peer->info().version.empty() ? Reason::not_built : Reason::none);
   }
   EXPECT_THAT(names, testing::ElementsAre("std_accumulate", "std_reduce", "openblas"));
 }
 
 TEST(HostPeers, TheStandardLibrarySaysWhatItLacks) {
   EXPECT_THAT(reason("std_accumulate", {Op::sum, Type::f16, 10}), HasSubstr("no sum of f16"));
-  EXPECT_THAT(reason("std_accumulate", {Op::sum, Type::f32, 10, 2}), HasSubstr("strided"));
+  EXPECT_THAT(reason("std_accumulate", {Op::sum, Type::f32, {10, 2}}), HasSubstr("strided"));
 }
 
 class OpenBlas : public testing::Test {
@@ -38,7 +40,19 @@ TEST_F(OpenBlas, RefusesCountsBeyond32Bits) {
   constexpr std::uint64_t kTooMany = std::uint64_t{1} << 31;
   EXPECT_EQ(reason("openblas", {Op::sum, Type::f32, kTooMany - 1}), "");
   EXPECT_THAT(reason("openblas", {Op::sum, Type::f32, kTooMany}), HasSubstr("2^31"));
-  EXPECT_THAT(reason("openblas", {Op::sum, Type::f32, 2, kTooMany}), HasSubstr("2^31"));
+  EXPECT_THAT(reason("openblas", {Op::sum, Type::f32, {2, kTooMany}}), HasSubstr("2^31"));
+}
+
+// Were the bare call itself at fault, it would excuse every fault of the adapter.
+TEST_F(OpenBlas, ABareCallOfEachRoutineAgreesWithTheAdapter) {
+  for (const Operator& op : kOperators) {
+    for (const TypeInfo& type : kTypes) {
+      const Problem problem{op.id, type.id, {7, 2, 1}};
+      if (!reason("openblas", problem).empty()) continue;
+      HostInput input(problem, generate(Distribution::normal, problem, 1));
+      EXPECT_EQ(bare_openblas(problem, input), input.run(strategy("openblas"))) << describe(problem, {});
+    }
+  }
 }
 
 TEST_F(OpenBlas, RecordsItsKernelAndThreads) {

@@ -1,16 +1,16 @@
 #include <gmock/gmock.h>
 
 #include "backends/host/isa.h"
-#include "bench.h"
-#include "core/error.h"
-#include "data/generator.h"
+#include "host_input.h"
+#include "core/names.h"
+#include "inputs/generator.h"
 
 namespace rb::test {
 namespace {
 
 using testing::HasSubstr;
 
-std::unique_ptr<Reducer> prepared(std::uint64_t n, const Params& params) {
+std::shared_ptr<Reducer> prepared(std::uint64_t n, const Params& params) {
   return std::get<0>(strategy("tuned").prepare({Op::sum, Type::f32, n}, host_device(), params));
 }
 
@@ -76,17 +76,17 @@ TEST(HostStrategies, TakeEachOfManySharesOnce) {
   const Problem problem{Op::sum, Type::u64, 2'000'003};
   const Sources sources = generate(Distribution::uniform, problem, 1);
   const Value expected = truth(problem, sources).value;
-  Bench bench(problem, sources);
+  HostInput input(problem, sources);
   for (const Params& params : shapes({2, 3, 7})) {
-    EXPECT_EQ(bench.run(strategy("tuned"), params), expected) << describe(problem, params);
+    EXPECT_EQ(input.run(strategy("tuned"), params), expected) << describe(problem, params);
   }
 }
 
 TEST(HostStrategies, StrideAndOffsetDoNotChangeTheBits) {
   const Problem plain{Op::dot, Type::f64, 30'011};
   const Sources sources = generate(Distribution::normal, plain, 1);
-  Bench contiguous(plain, sources);
-  Bench strided({plain.op, plain.type, plain.n, 3, 1}, sources);
+  HostInput contiguous(plain, sources);
+  HostInput strided({plain.op, plain.type, {plain.n(), 3, 1}}, sources);
   for (const Params& params : shapes({1, 2, 7})) {
     EXPECT_EQ(strided.run(strategy("tuned"), params), contiguous.run(strategy("tuned"), params));
   }

@@ -3,8 +3,8 @@
 #include <limits>
 #include <numeric>
 
-#include "bench.h"
-#include "data/generator.h"
+#include "host_input.h"
+#include "inputs/generator.h"
 
 namespace rb::test {
 namespace {
@@ -40,9 +40,9 @@ TEST(Tuned, LongF32SumIsWithinOneUlp) {
   const Problem problem{Op::sum, Type::f32, 1 << 22};
   const Sources sources = generate(Distribution::uniform, problem, 1);
   const auto exact = static_cast<double>(truth(problem, sources).value.bits);
-  Bench bench(problem, sources);
+  HostInput input(problem, sources);
   for (const Params& params : shapes({1, 2})) {
-    EXPECT_NEAR(static_cast<double>(bench.run(strategy("tuned"), params).bits), exact, 1);
+    EXPECT_NEAR(static_cast<double>(input.run(strategy("tuned"), params).bits), exact, 1);
   }
 }
 

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "core/error.h"
+#include "core/names.h"
 #include "jit/expression.h"
 
 namespace rb {
@@ -17,14 +17,19 @@ const DeviceInfo kPlainGpu{
     .kind = "gpu",
     .limits = {.compute_units = 10, .max_group_size = 256, .local_memory_bytes = 32 << 10}};
 
-std::optional<std::int64_t> value_of(std::string_view text) {
+std::optional<Formula> formula_of(std::string_view text) {
   return evaluate(text, [](const std::string& name) {
-    return name == "n" ? std::optional<std::int64_t>(1000) : std::nullopt;
+    return name == "n" ? std::optional(Formula(1000, "n")) : std::nullopt;
   });
 }
 
+std::optional<std::int64_t> value_of(std::string_view text) {
+  const auto formula = formula_of(text);
+  return formula ? std::optional(formula->value) : std::nullopt;
+}
+
 LaunchPlan plan(std::string_view text, const Params& params = {}) {
-  return plan_launch({"mine.cl", text}, {Op::sum, Type::f32, 1000}, kPlainGpu, params);
+  return plan_launch({"mine.cl", std::string(text)}, {Op::sum, Type::f32, 1000}, kPlainGpu, params);
 }
 
 std::optional<std::string> refusal(const std::string& strategy, const Problem& problem,
@@ -38,6 +43,12 @@ TEST(Expression, FollowsThePrecedenceOfC) {
   EXPECT_EQ(value_of("!0 && 2 <= 1 || n % 7 == 6"), 1);
   EXPECT_EQ(value_of("n < 10 ? 1 : n < 10000 ? -(2) : 3"), -2);
   EXPECT_EQ(value_of("max(ceil_div(n, 256), min(1, 2)) + log2(power_of_two_above(n))"), 14);
+}
+
+TEST(Expression, WorksOutItsConstantPartsAndKeepsTheRest) {
+  EXPECT_EQ(formula_of("0 ? 1 : n * (2 + 2)")->text, "n * 4");
+  EXPECT_EQ(formula_of("(n + 1) * (n - (n - 2)) / min(8, 16)")->text, "(n + 1) * (n - (n - 2)) / 8");
+  EXPECT_EQ(formula_of("(n < 5 ? 1 : 2) + -(-n)")->text, "(n < 5 ? 1 : 2) + -(-n)");
 }
 
 TEST(Expression, RefusesWhatItDoesNotUnderstand) {
@@ -75,6 +86,9 @@ TEST(LaunchPlan, LeavesTheCompilersOwnMacrosToIt) {
 TEST(LaunchPlan, NamesTheLineOfABadDirective) {
   EXPECT_THAT([] { plan("\n//@ let a = grups\n"); },
               ThrowsMessage<BuildError>(HasSubstr("mine.cl:2: cannot work out 'grups'")));
+  EXPECT_THAT([] { plan("//@ needs HAS_F46 | no f64\n"); },
+              ThrowsMessage<BuildError>(HasSubstr("nothing defines HAS_F46")));
+  EXPECT_EQ(plan("//@ needs HAS_F64 | no f64\n").refusal, "no f64");
   EXPECT_THROW(plan("#if 1\n"), BuildError);
 }
 

@@ -1,6 +1,6 @@
 rb_test(kernels
   SOURCES broken_kernels_test.cpp property_test.cpp rig.cpp shipped_faults_test.cpp
-  LIBRARIES rb_suite rb_jit)
+  LIBRARIES rb_measure rb_worker)
 
 # A group larger than the device's limit is one of the shipped faults.
 add_test(NAME kernels_in_small_groups

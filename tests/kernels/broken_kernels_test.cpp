@@ -2,12 +2,11 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "data/generator.h"
+#include "inputs/generator.h"
 #include "jit/kernel_strategy.h"
 #include "rig.h"
-#include "suite/devices.h"
-#include "suite/lab/lab.h"
-#include "suite/lab/strategy_checks.h"
+#include "measure/harness.h"
+#include "measure/strategy_checks.h"
 
 namespace rb::test {
 namespace {
@@ -39,7 +38,7 @@ Outcome verify(const Strategy& strategy, const Problem& problem) {
       ->reduce(strategy, problem, generate(Distribution::uniform, problem, 1), {}, true);
 }
 
-constexpr Problem kLargeSum{Op::sum, Type::f32, (1 << 20) + 3};
+const Problem kLargeSum{Op::sum, Type::f32, (1 << 20) + 3};
 
 TEST(BrokenKernel, TheSoundOnePasses) {
   EXPECT_TRUE(verify(serial_kernel("0", "n"), kLargeSum).stands());
@@ -71,7 +70,7 @@ TEST(BrokenKernel, StaleAnswerIsWrong) {
 TEST(BrokenKernel, DroppedTailIsWrong) {
   const auto whole_fours = serial_kernel("0", "n / 4 * 4");
   for (const Op op : {Op::sum, Op::dot, Op::asum, Op::nrm2, Op::max, Op::iamax}) {
-    EXPECT_EQ(verify(whole_fours, {op, Type::f32, kLargeSum.n}).status, Status::wrong)
+    EXPECT_EQ(verify(whole_fours, {op, Type::f32, kLargeSum.n()}).status, Status::wrong)
         << info(op).name;
   }
 }
@@ -83,7 +82,7 @@ TEST(BrokenKernel, ElementCountedTwiceIsWrong) {
 }
 
 TEST(BrokenKernel, ReadingOutsideTheInputIsWrong) {
-  for (const Problem& problem : {kLargeSum, Problem{Op::sum, Type::i32, 1000, 3, 2}}) {
+  for (const Problem& problem : {kLargeSum, Problem{Op::sum, Type::i32, {1000, 3, 2}}}) {
     EXPECT_EQ(verify(serial_kernel("0", "n + 1"), problem).status, Status::wrong);
     EXPECT_EQ(verify(serial_kernel("-1", "n"), problem).status, Status::wrong);
   }
@@ -91,22 +90,22 @@ TEST(BrokenKernel, ReadingOutsideTheInputIsWrong) {
 
 TEST(BrokenKernel, CompileErrorNamesTheFileAndLine) {
   const Outcome outcome = verify(serial_kernel("0", "undeclared"), kLargeSum);
-  EXPECT_EQ(outcome.reason_code, "build");
+  EXPECT_EQ(outcome.reason_code, Reason::build);
   EXPECT_THAT(outcome.reason, HasSubstr("broken.cl:9"));
 }
 
 TEST(BrokenKernel, FailsItsCheckWithWhatWasExpected) {
   const StrategyCheck check{"broken", Op::sum, Type::f32};
-  Arena& arena = rig_for(Backend::opencl)->arena();
-  EXPECT_EQ(run_strategy_check(check, serial_kernel("0", "n"), arena).status, CheckStatus::passed);
+  InputBuffer& buffer = rig_for(Backend::opencl)->buffer();
+  EXPECT_EQ(run_strategy_check(check, serial_kernel("0", "n"), buffer).status, CheckStatus::passed);
 
-  const CheckOutcome tail = run_strategy_check(check, serial_kernel("0", "n / 4 * 4"), arena);
+  const CheckOutcome tail = run_strategy_check(check, serial_kernel("0", "n / 4 * 4"), buffer);
   EXPECT_EQ(tail.status, CheckStatus::failed);
   EXPECT_THAT(tail.reason, HasSubstr("--size 1 "));
   EXPECT_EQ(tail.got, "0");
 
   const auto drops_nan = serial_kernel("0", "n", "*(GLOBAL Answer*)out = acc == acc ? acc : 0;");
-  const CheckOutcome special = run_strategy_check(check, drops_nan, arena);
+  const CheckOutcome special = run_strategy_check(check, drops_nan, buffer);
   EXPECT_EQ(special.status, CheckStatus::failed);
   EXPECT_EQ(special.expected, "nan");
 }
@@ -116,12 +115,12 @@ TEST(BrokenKernel, GoingWrongWhileTimedLeavesNoSpeed) {
   catalogue.add(std::make_shared<KernelStrategy>(serial_kernel(
       "0", "n", "*(GLOBAL Answer*)out = acc + (atomic_add_32((GLOBAL u32*)state, 1u) == 40);")));
   Heartbeat heartbeat;
-  Lab lab(open_device(rig_for(Backend::opencl)->info()), heartbeat);
-  const Group group{{.type = Type::i32, .n = 100, .cold = false},
+  Harness harness(rig_for(Backend::opencl)->buffer().shared_device(), heartbeat);
+  const CaseGroup group{{.type = Type::i32, .n = 100, .cold = false},
                     {{.strategy = "broken"}, {.strategy = "tuned"}}};
-  const auto outcomes = lab.run(group, catalogue, {.iterations = 20}, {}).outcomes;
+  const auto outcomes = harness.run(group, catalogue, {.iterations = 20}, {}).outcomes;
   EXPECT_EQ(outcomes[0].status, Status::wrong);
-  EXPECT_EQ(outcomes[0].reason_code, "mismatch");
+  EXPECT_EQ(outcomes[0].reason_code, Reason::mismatch);
   EXPECT_EQ(outcomes[0].repeatable, false);
   EXPECT_FALSE(outcomes[0].seconds);
   EXPECT_EQ(outcomes[1].repeatable, true);

@@ -2,7 +2,7 @@
 #include <gtest/gtest.h>
 
 #include "backends/cuda/nvrtc_compiler.h"
-#include "core/error.h"
+#include "core/names.h"
 #include "jit/embedded_files.h"
 #include "jit/launch_plan.h"
 
@@ -12,12 +12,14 @@ namespace {
 const DeviceInfo kHopper{
     .backend = Backend::cuda,
     .kind = "gpu",
+    .vendor = "NVIDIA Corporation",
     .limits = {.compute_units = 132, .max_group_size = 1024, .local_memory_bytes = 48 << 10},
-    .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "float_atomics", "ptx",
+    .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "float_atomics", "group_wait", "ptx", "shuffles",
                  "warp_reduce"}};
 
 void expect_compiles(const std::string& file, Op op, Type type, const Params& params = {}) {
-  const LaunchPlan plan = plan_launch(embedded_file(file), {op, type, 1 << 20}, kHopper, params);
+  const LaunchPlan plan = plan_launch(embedded_file(file), {op, type, 1 << 20}, kHopper, params,
+ {.aligned = type != Type::f64});
   ASSERT_EQ(plan.refusal, std::nullopt) << file;
   try {
     EXPECT_FALSE(compile_cuda(plan.source, 90).empty());
@@ -32,12 +34,12 @@ TEST(CudaKernels, EveryStrategyCompiles) {
     expect_compiles(file.first, Op::sum, Type::f32);
     expect_compiles(file.first, Op::dot, Type::f64);
   }
-  expect_compiles("lib/read_only.cl", Op::bit_xor, Type::u32);
+  expect_compiles("timing/read_only.cl", Op::bit_xor, Type::u32);
   expect_compiles("strategies/tuned.cl", Op::argmax, Type::f32, {{"FINISH", "ticket"}});
   expect_compiles("strategies/tuned.cl", Op::sum, Type::f32,
                   {{"FINISH", "launch"}, {"VECTOR_WIDTH", "2"}});
-  expect_compiles("strategies/exact.cl", Op::dot, Type::f32, {{"SHAPE", "chunks"}});
-  EXPECT_FALSE(compile_cuda(std::string(embedded_file("lib/gate.cu").text), 90).empty());
+  expect_compiles("strategies/exact_cpu.cl", Op::dot, Type::f32);
+  EXPECT_FALSE(compile_cuda(embedded_file("timing/gate.cu").text, 90).empty());
 }
 
 // The types take turns, so that each is met too.

@@ -7,10 +7,10 @@
 
 #include "core/machine.h"
 #include "core/text.h"
-#include "data/generator.h"
-#include "data/scalar.h"
+#include "inputs/generator.h"
+#include "inputs/scalar.h"
 #include "rig.h"
-#include "suite/lab/special_inputs.h"
+#include "oracle/special_inputs.h"
 
 namespace rb::test {
 namespace {
@@ -51,17 +51,17 @@ class Property : public OnBackend {
              strategy.refusal(problem, rig->info(), params));
 
     for (int shape = 0; shape < 6; ++shape) {
-      problem.n = below(std::uint64_t{8} << (3 * shape));
-      problem.stride = below(3) == 0 ? 2 + below(6) : 1;
-      problem.offset = below(9);
+      const std::uint64_t n = below(std::uint64_t{8} << (3 * shape));
+      const auto stride = static_cast<std::int64_t>(below(3) == 0 ? 2 + below(6) : 1);
+      problem.geometry = {n, stride, below(9)};
       Distribution data = one_of(kGenerators).id;
       if (why_not_generated(data, problem)) data = Distribution::uniform;
       const Outcome outcome =
           rig->reduce(strategy, problem, generate(data, problem, random_()), params, true);
       EXPECT_TRUE(outcome.stands() || outcome.status == Status::skipped)
           << fmt::format("{} {} {} n {} stride {} offset {} {}: {}", strategy.info().name,
-                         info(problem.op).name, info(problem.type).name, problem.n, problem.stride,
-                         problem.offset, params, outcome.reason);
+                         info(problem.op).name, info(problem.type).name, problem.n(), problem.stride(),
+                         problem.offset(), params, outcome.reason);
       verified += outcome.stands() ? 1 : 0;
     }
   }

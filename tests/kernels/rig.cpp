@@ -2,12 +2,13 @@
 
 #include <map>
 
-#include "suite/devices.h"
-#include "suite/lab/verification.h"
+#include "worker/survey.h"
+#include "measure/verification.h"
+#include "api/internals.h"
 
 namespace rb::test {
 
-Rig::Rig(const DeviceInfo& device) : device_(open_device(device)), arena_(*device_, heartbeat_) {}
+Rig::Rig(const DeviceInfo& device) : buffer_(Internals::device_of(Queue::open(device.id)), heartbeat_) {}
 
 std::vector<StrategyPtr> Rig::strategies() const {
   std::vector<StrategyPtr> ours;
@@ -24,12 +25,12 @@ StrategyPtr Rig::strategy(const std::string& name) const {
 
 Outcome Rig::reduce(const Strategy& strategy, const Problem& problem, const Sources& sources,
                     const Params& params, bool patterns) {
-  Contender contender(strategy, params, problem, arena_);
-  if (contender.can_run()) {
-    if (patterns) verify_patterns(arena_, problem, 1, {&contender});
-    Referee(arena_, problem, sources, kDefaultTolerance).examine(contender);
+  PreparedCase prepared(strategy, params, problem, buffer_);
+  if (prepared.can_run()) {
+    if (patterns) verify_patterns(buffer_, problem, 1, {&prepared});
+    Verifier(buffer_, problem, sources, kDefaultTolerance).examine(prepared);
   }
-  return contender.outcome;
+  return prepared.outcome;
 }
 
 Rig* rig_for(Backend backend) {

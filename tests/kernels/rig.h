@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "suite/catalogue.h"
-#include "suite/lab/arena.h"
-#include "suite/record.h"
+#include "catalogue/catalogue.h"
+#include "measure/input_buffer.h"
+#include "cases/record.h"
 
 namespace rb::test {
 
@@ -16,8 +16,8 @@ class Rig {
  public:
   explicit Rig(const DeviceInfo& device);
 
-  [[nodiscard]] const DeviceInfo& info() const { return device_->info(); }
-  Arena& arena() { return arena_; }
+  [[nodiscard]] const DeviceInfo& info() const { return buffer_.device().info(); }
+  InputBuffer& buffer() { return buffer_; }
 
   // Our own strategies, not the peers.
   [[nodiscard]] std::vector<StrategyPtr> strategies() const;
@@ -29,8 +29,7 @@ class Rig {
 
  private:
   Heartbeat heartbeat_;
-  std::unique_ptr<Device> device_;
-  Arena arena_;
+  InputBuffer buffer_;
   Catalogue catalogue_;
 };
 

@@ -7,10 +7,10 @@
 
 #include "core/machine.h"
 #include "core/text.h"
-#include "data/generator.h"
-#include "data/input_file.h"
+#include "inputs/generator.h"
+#include "inputs/input_file.h"
 #include "rig.h"
-#include "suite/lab/special_inputs.h"
+#include "oracle/special_inputs.h"
 
 namespace rb::test {
 namespace {
@@ -39,15 +39,15 @@ class EndsInOne final : public Source {
 class ShippedFault : public OnBackend {
  protected:
   Outcome reduce(const Strategy& strategy, Op op, Type type, const Numbers& numbers,
-                 const Params& params = {}, std::uint64_t stride = 1, std::uint64_t offset = 0) {
+                 const Params& params = {}, std::int64_t stride = 1, std::uint64_t offset = 0) {
     const SourcePtr x = strided(source_of_numbers(type, numbers), stride, 0);
-    return rig->reduce(strategy, {op, type, x->size(), stride, offset},
-                       {x, info(op).inputs == 2 ? x : nullptr}, params);
+    return rig->reduce(strategy, {op, type, {x->size(), stride, offset}},
+                       {x, info(op).inputs() == 2 ? x : nullptr}, params);
   }
 
   // Every strategy gives `answer`. Only the sum-only strategies may skip.
   void expect(Op op, Type type, const Numbers& numbers, const std::string& answer,
-              std::uint64_t stride = 1, std::uint64_t offset = 0) {
+              std::int64_t stride = 1, std::uint64_t offset = 0) {
     for (const auto& strategy : rig->strategies()) {
       const std::string& name = strategy->info().name;
       SCOPED_TRACE(fmt::format("{} of {} elements by {}", info(op).name, numbers.size(), name));
@@ -199,12 +199,12 @@ TEST_P(ShippedFault, CountsBeyond32Bits) {
     GTEST_SKIP() << "takes 8 GiB: set REDUCEBENCH_TEST_LARGE=1 to run it";
   }
   const Problem problem{Op::argmax, Type::f16, (std::uint64_t{1} << 32) + 5};
-  if (const auto reason = why_no_room(rig->info(), Layout(problem).total_bytes())) {
+  if (const auto reason = why_no_room(rig->info(), InputLayout(problem).total_bytes())) {
     GTEST_SKIP() << *reason;
   }
   for (const char* name : {"tuned", "two_pass"}) {
     if (!rig->strategy(name)) continue;
-    const Sources sources{std::make_shared<EndsInOne>(problem.n), nullptr};
+    const Sources sources{std::make_shared<EndsInOne>(problem.n()), nullptr};
     EXPECT_EQ(rig->reduce(*rig->strategy(name), problem, sources).value, "4294967300") << name;
   }
 }

@@ -1,10 +1,10 @@
-#include "suite/machine/fleet.h"
+#include "machine/fleet.h"
 
 #include <gmock/gmock.h>
 
 #include <algorithm>
 
-#include "core/error.h"
+#include "core/names.h"
 #include "variables.h"
 
 namespace rb {

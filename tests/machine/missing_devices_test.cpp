@@ -1,4 +1,4 @@
-#include "suite/machine/missing_devices.h"
+#include "machine/missing_devices.h"
 
 #include <gmock/gmock.h>
 #include <unistd.h>

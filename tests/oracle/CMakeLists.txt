@@ -1,4 +1,4 @@
-rb_test(oracle SOURCES pattern_test.cpp verdict_test.cpp LIBRARIES rb_data rb_oracle)
+rb_test(oracle SOURCES pattern_test.cpp verdict_test.cpp LIBRARIES rb_inputs rb_oracle)
 
 add_executable(print_truth print_truth.cpp)
 target_link_libraries(print_truth PRIVATE rb_oracle)

@@ -7,7 +7,7 @@
 #include <cstring>
 #include <functional>
 
-#include "../data/elements.h"
+#include "../inputs/elements.h"
 #include "oracle/verdict.h"
 
 namespace rb {
@@ -32,20 +32,20 @@ struct Arrays {
     }
     return oracle->finish().value;
   }
-  [[nodiscard]] Value reduce() const { return reduce({{0, problem.n}}); }
+  [[nodiscard]] Value reduce() const { return reduce({{0, problem.n()}}); }
 };
 
 std::vector<std::byte> with_poison(const Problem& problem, const SourcePtr& source) {
   if (!source) return {};
   const auto bytes = info(problem.type).bytes;
-  std::vector<std::byte> array((problem.n + 4) * bytes);
-  source->read(0, std::span(array).first(problem.n * bytes));
+  std::vector<std::byte> array((problem.n() + 4) * bytes);
+  source->read(0, std::span(array).first(problem.n() * bytes));
   fill_with_poison(problem.op, problem.type, std::span(array).last(4 * bytes));
   return array;
 }
 
 bool passes(const Problem& problem, const std::function<Value(const Arrays&)>& reducer) {
-  for (const Pattern& pattern : patterns_for(problem, problem.n)) {
+  for (const Pattern& pattern : patterns_for(problem, problem.n())) {
     const Arrays clean{problem, with_poison(problem, pattern.sources.x),
                        with_poison(problem, pattern.sources.y)};
     for (const Trial& trial : pattern.trials) {
@@ -138,7 +138,7 @@ TEST(Patterns, CatchAStaleAnswerInEveryTrial) {
 
 TEST(Patterns, CatchADroppedEndAndAReadPastIt) {
   for_each_problem({2, 100, 40'001}, [](const Problem& problem) {
-    const auto n = problem.n;
+    const auto n = problem.n();
     EXPECT_FALSE(passes(problem, [&](auto& arrays) { return arrays.reduce({{0, n - 1}}); }));
     EXPECT_FALSE(passes(problem, [&](auto& arrays) { return arrays.reduce({{1, n}}); }));
     for (const std::size_t extra : {1, 2, 4}) {
@@ -198,8 +198,8 @@ TEST(Patterns, CatchZeroAsTheStartingExtreme) {
     if (info(problem.op).family != Family::extreme) return;
     if (problem.op == Op::max && (problem.type == Type::u32 || problem.type == Type::u64)) return;
     EXPECT_FALSE(passes(problem, [&](Arrays arrays) {
-      std::memset(&arrays.x[problem.n * info(problem.type).bytes], 0, info(problem.type).bytes);
-      return arrays.reduce({{0, problem.n + 1}});
+      std::memset(&arrays.x[problem.n() * info(problem.type).bytes], 0, info(problem.type).bytes);
+      return arrays.reduce({{0, problem.n() + 1}});
     }));
   });
 }
@@ -207,7 +207,7 @@ TEST(Patterns, CatchZeroAsTheStartingExtreme) {
 TEST(Patterns, CatchAComparisonOfTheWrongKind) {
   const auto passes_as = [](const Problem& problem, Op op, Type type) {
     return passes(problem, [&](Arrays arrays) {
-      arrays.problem = {op, type, problem.n};
+      arrays.problem = {op, type, problem.n()};
       return arrays.reduce();
     });
   };

@@ -17,7 +17,7 @@ int main() {
   while (std::cin >> op_name >> type_name >> n >> piece && std::cin.ignore()) {
     const auto& op = *std::ranges::find(rb::kOperators, op_name, &rb::Operator::name);
     const auto& type = *std::ranges::find(rb::kTypes, type_name, &rb::TypeInfo::name);
-    std::vector<char> input(n * type.bytes * op.inputs);
+    std::vector<char> input(n * type.bytes * op.inputs());
     std::cin.read(input.data(), std::ssize(input));
     const auto oracle = rb::make_oracle(op.id, type.id);
     for (std::size_t first = 0; first < n; first += piece) {
@@ -25,7 +25,7 @@ int main() {
         return std::as_bytes(std::span(input))
             .subspan((array * n + first) * type.bytes, std::min(piece, n - first) * type.bytes);
       };
-      oracle->add(from(0), op.inputs == 2 ? from(1) : std::span<const std::byte>());
+      oracle->add(from(0), op.inputs() == 2 ? from(1) : std::span<const std::byte>());
     }
     const auto truth = oracle->finish();
     std::cout << std::setprecision(21) << truth.value.bits << ' ' << truth.residual << ' '

@@ -4,7 +4,8 @@
 
 #include <cmath>
 
-#include "../data/elements.h"
+#include "../inputs/elements.h"
+#include "oracle/poison.h"
 
 namespace rb {
 namespace {
@@ -102,6 +103,13 @@ TEST(Verdict, OnAPatternOnlyANormMayBeOff) {
   EXPECT_FALSE(matches_pattern({Op::nrm2}, f32(0), f32(0x1p-149F)));
   EXPECT_FALSE(matches_pattern({Op::sum}, f32(1), f32(1 + 0x1p-23F)));
   EXPECT_TRUE(matches_pattern({Op::dot}, f32(0), f32(-0.0F)));
+}
+
+TEST(Poison, FillsTheWholeResult) {
+  EXPECT_TRUE(is_poison(Value::of(Type::i32, kPoisonWord)));
+  EXPECT_TRUE(is_poison(Value::of(Type::f64, kPoisonBits)));
+  EXPECT_FALSE(is_poison(Value::of(Type::i64, std::uint64_t{kPoisonWord})));
+  EXPECT_TRUE(std::isnan(Value::of(Type::f64, kPoisonBits).to_double()));
 }
 
 }  // namespace

@@ -54,13 +54,13 @@ TEST_P(CudaPeer, AgreesWithTheOracle) {
   if (survey.devices.empty()) GTEST_SKIP() << survey.why_none;
   // Twice, since the runtime and the libraries remember things about a context.
   for (const std::uint64_t n : {1000, 300'001}) {
-    const auto device = open_cuda(survey.devices.front());
+    const auto device = open_cuda(0);
     for (const Problem& pair : offered()) {
       for (const Problem& problem : std::vector<Problem>{{pair.op, pair.type, n},
                                                          {pair.op, pair.type, 0},
-                                                         {pair.op, pair.type, 777, 1, 3},
-                                                         {pair.op, pair.type, 777, 3, 1}}) {
-        if (refusal_of(*peer_, problem).empty()) expect_right_answers(*peer_, *device, problem);
+                                                         {pair.op, pair.type, {777, 1, 3}},
+                                                         {pair.op, pair.type, {777, 3, 1}}}) {
+        if (refusal_of(*peer_, problem).empty()) expect_right_answers(*peer_, device, problem);
       }
     }
   }
@@ -69,7 +69,7 @@ TEST_P(CudaPeer, AgreesWithTheOracle) {
 TEST(Cub, RefusesStridesAndCountsThatItWasNotBuiltFor) {
   const StrategyPtr cub = peer_named(cuda_peers(), "cub");
   if (cub->info().version.empty()) GTEST_SKIP() << refusal_of(*cub, {});
-  EXPECT_THAT(refusal_of(*cub, {Op::sum, Type::f32, 8, 2}), HasSubstr("contiguous"));
+  EXPECT_THAT(refusal_of(*cub, {Op::sum, Type::f32, {8, 2}}), HasSubstr("contiguous"));
   EXPECT_THAT(refusal_of(*cub, {Op::argmax, Type::f32, 0}), HasSubstr("no elements"));
   EXPECT_THAT(refusal_of(*cub, {Op::max, Type::f32, 1ULL << 32}), HasSubstr("2^32"));
   EXPECT_EQ(refusal_of(*cub, {Op::sum, Type::f32, 1ULL << 32}), "");

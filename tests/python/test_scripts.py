@@ -37,7 +37,7 @@ def small(bandwidth=1e9):
 
 @pytest.mark.parametrize("tool", ["report", "compare"])
 def test_version_and_help(tool):
-    assert script("python-tool", tool, "--version").stdout == f"reducebench-{tool} 0.1.0\n"
+    assert script("python-tool", tool, "--version").stdout == f"reducebench-{tool} 0.2.0\n"
     assert f"examples:\n  reducebench-{tool} " in script("python-tool", tool, "--help").stdout
 
 

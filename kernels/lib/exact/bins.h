@@ -1,8 +1,10 @@
+#include "lib/pack.h"
+
+//@ let MOST_ELEMENTS = 4096
+
 // A GPU's exact sum of short terms, at one speed whatever the data. Each item keeps 16 f64 bins in
 // local memory, and the top four bits of a term's exponent choose one. Within a bin, terms are
 // whole multiples of one unit and below 2^39 units, so 2^14 of them add up with no rounding.
-#include "lib/pack.h"
-
 #define BINS 16
 #define BIN_UNIT(bin) (16 * (int)(bin)-150)
 //@ needs GROUP_SIZE * 128 + 512 <= LOCAL_BYTES | the group's bins do not fit in local memory
@@ -14,23 +16,24 @@
 typedef union {
   f64 bins[BINS * GROUP_SIZE];
   i64 counts[BINS * GROUP_SIZE];
-} Workspace;
+} Accumulators;
 typedef struct {
   LOCAL f64* column;
 } Running;
 
-FUNC void absorb(Running* running, Element x, Element y, Index i) {
+FUNC void add_element(Running* running, Element x, Element y) {
   const f32 term = factor(x);
   running->column[(bits_of_f32(term) >> 27 & (BINS - 1)) * GROUP_SIZE] += (f64)term;
 }
 
-FUNC void absorb_pack(Running* running, Pack x, Pack y, Index first) {
-  UNROLL for (u32 k = 0; k < VECTOR_WIDTH; ++k) absorb(running, x.at[k], y.at[k], first + k);
+FUNC void add_pack(Running* running, Pack x, Pack y) {
+  UNROLL for (u32 k = 0; k < VECTOR_WIDTH; ++k) add_element(running, x.at[k], y.at[k]);
 }
 
-#include "lib/walk_grid.h"
+#include "lib/walk_gpu.h"
 
-FUNC void add_share(GLOBAL i64* total, LOCAL Workspace* space, Arrays in) {
+// Adds this work-group's elements to the total.
+FUNC void add_share(GLOBAL i64* total, LOCAL Accumulators* space, Arrays in) {
   const u32 me = local_id();
   Running running = {space->bins + me};
   UNROLL for (u32 bin = 0; bin < BINS; ++bin) running.column[bin * GROUP_SIZE] = 0;

@@ -1,7 +1,16 @@
-// The long fixed-point total. Limb k counts units of 2^(LOWEST_BIT + 32 k); it gains less than 2^32
-// at a time and is 64 bits wide, so carries can wait until the end.
+// The long fixed-point total, which both forms of `exact` add to and round.
 
-// Terms lie below 2^HIGHEST_BIT. As f64, even the last mantissa bit is no lower than LOWEST_BIT.
+#define OWN_ACCUMULATOR
+#include "lib/reduction.h"
+
+//@ needs IS_ADDITIVE && !IS_INTEGER && !IS_COMPLEX | it only applies to sums of real floats
+//@ needs HAS_F64 | the device has no f64
+//@ needs HAS_ATOMICS_64 | the device has no 64-bit atomics
+//@ needs HAS_F32_SUBNORMALS || TYPE_F64 | the device flushes f32 subnormals
+
+// Terms of 24 bits, many of which an f64 can add up without rounding.
+//@ let HAS_SHORT_TERMS = IS_ADDITIVE && !IS_64_BIT && !IS_PRODUCT
+
 #if IS_64_BIT && IS_PRODUCT
 #define LOWEST_BIT (-2148)
 #define HIGHEST_BIT 2048
@@ -14,10 +23,12 @@
 #else
 #define LOWEST_BIT (-201)
 #define HIGHEST_BIT 128
-#define HAS_SHORT_TERMS 1  // 24 bits, so that an f64 can add up many without rounding
 #endif
 
-// Room for 2^48 terms. After the limbs come counts of the terms that are not finite.
+// Terms lie below 2^HIGHEST_BIT, and as f64 have no mantissa bit below 2^LOWEST_BIT. Limb k of the
+// total counts units of 2^(LOWEST_BIT + 32 k); it gains less than 2^32 at a time and is 64 bits wide,
+// so carries can wait until the end. There is room for 2^48 terms. After the limbs come counts of
+// the terms that are not finite.
 #define LIMBS ((HIGHEST_BIT - LOWEST_BIT + 48) / 32 + 2)
 #define PLUS_INFINITY 0
 #define MINUS_INFINITY 1
@@ -60,7 +71,7 @@ FUNC Word round_magnitude(u64 mantissa, int exponent) {
   return ((Word)(field < 1 ? 0 : field - 1) << FRACTION_BITS) + (Word)kept + (up ? 1 : 0);
 }
 
-FUNC Answer round_total(const LOCAL i64* limbs) {
+FUNC Answer round_total(const LIMB_SPACE i64* limbs) {
   const bool plus = limbs[LIMBS + PLUS_INFINITY] != 0;
   const bool minus = limbs[LIMBS + MINUS_INFINITY] != 0;
   if (limbs[LIMBS + NOT_A_NUMBER] != 0 || (plus && minus)) return number_of_bits(~SIGN_BIT);

@@ -1,7 +1,7 @@
 // Folds with BITWISE(a, b), starting from BITWISE_IDENTITY.
 
-#define IS_BITWISE 1
 typedef Word Acc;
+#define ACC_IS_ONE_WORD (!IS_64_BIT)
 typedef Word Answer;
 
 FUNC Acc identity(void) { return BITWISE_IDENTITY; }

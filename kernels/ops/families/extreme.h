@@ -2,8 +2,8 @@
 
 #include "ops/families/value_key.h"
 
-#define IS_EXTREME 1
 typedef Key Acc;
+#define ACC_IS_ONE_WORD (!IS_64_BIT)
 typedef Number Answer;
 
 FUNC Acc identity(void) { return (Key)SIGN_BIT; }

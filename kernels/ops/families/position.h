@@ -1,7 +1,5 @@
 // Where the largest key is. Ties are settled by position, so the order of combining is free.
 
-#define IS_POSITION 1
-
 typedef struct {
   Index place;  // the index plus one; 0 for no element
   i64 key;
@@ -9,21 +7,27 @@ typedef struct {
 typedef i64 Answer;
 
 // Larger for the place that wins a tie, and 0 for no element.
+#ifdef LAST_TIE_WINS
 FUNC Index precedence(Acc a) { return last_tie_wins((Key)a.key) ? a.place : 0 - a.place; }
+#else
+FUNC Index precedence(Acc a) { return 0 - a.place; }
+#endif
+
+FUNC bool holds_key(Element x, Acc a) { return merge_equals(key_of(x)) == (Key)a.key; }
 
 FUNC bool beats(Acc a, Acc b) {
   return (Key)a.key > (Key)b.key || ((Key)a.key == (Key)b.key && precedence(a) > precedence(b));
 }
 
-// The quick form finds only a block's largest key. The block's start stands in for the place until
-// the strategy searches the one block that won.
 #define HAS_QUICK_FORM 1
+
+// The quick form finds only a run's largest key. The run's start stands in for the place until the
+// one run that won is searched.
 typedef Key Quick;
 
 FUNC Quick quick_identity(void) { return (Key)SIGN_BIT; }
 FUNC Quick quick_lift(Element x, Element y) { return key_of(x); }
 FUNC Quick quick_combine(Quick a, Quick b) { return a > b ? a : b; }
-FUNC bool is_sound(Quick q) { return true; }
 
 FUNC Acc widen(Quick q, Index first) {
   const Acc best = {first + 1, merge_equals(q)};

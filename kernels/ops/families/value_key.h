@@ -1,23 +1,32 @@
 // Maps elements, one to one, to signed integers among which the wanted element is the largest.
-// Integer comparison has none of the traps of max() and fmax(): NaN, -0 and flushed subnormals.
 
 #if IS_INTEGER
-#if IS_SIGNED
-#define KEY_MASK (WANTS_SMALLEST ? ~(Word)0 : 0)
+#if WANTS_SMALLEST && IS_SIGNED
+#define KEY_MASK (~(Word)0)
+#elif WANTS_SMALLEST
+#define KEY_MASK (~SIGN_BIT)
+#elif IS_SIGNED
+#define KEY_MASK ((Word)0)
 #else
-#define KEY_MASK (WANTS_SMALLEST ? ~SIGN_BIT : SIGN_BIT)
+#define KEY_MASK SIGN_BIT
 #endif
 
+// The wanted element has the largest key.
 FUNC Key key_of(Element x) { return (Key)(x ^ KEY_MASK); }
 FUNC Number number_of_key(Key key) { return (Word)key ^ KEY_MASK; }
 FUNC Key merge_equals(Key key) { return key; }
 #else
-#define NEGATION (WANTS_SMALLEST ? SIGN_BIT : 0)
+#if WANTS_SMALLEST
+#define NEGATION SIGN_BIT
+#else
+#define NEGATION ((Word)0)
+#endif
 #define NEGATIVE_NANS (((Word)1 << FRACTION_BITS) - 1)
 
 // Sign and magnitude to two's complement order, and back.
 FUNC Word reorder(Word bits) { return (Key)bits < 0 ? bits ^ ~SIGN_BIT : bits; }
 
+// The wanted element has the largest key, and integers have none of the traps of max() and fmax().
 // Negative NaNs would sort below -inf. The subtraction wraps them round to the top, above +NaN.
 FUNC Key key_of(Element x) {
   return (Key)(reorder(bits_of(value_of(x)) ^ NEGATION) - NEGATIVE_NANS);

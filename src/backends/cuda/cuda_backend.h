@@ -6,6 +6,8 @@
 
 #include "core/device.h"
 
+struct CUstream_st;
+
 namespace rb {
 
 struct CudaSurvey {
@@ -15,7 +17,9 @@ struct CudaSurvey {
 
 CudaSurvey survey_cuda();
 
-// `device` is one of those that survey_cuda() found.
-std::unique_ptr<Device> open_cuda(const DeviceInfo& device);
+// With a stream of its own, in the GPU's primary context.
+std::shared_ptr<Device> open_cuda(std::size_t index);
+std::shared_ptr<Device> adopt_cuda(CUstream_st* stream);
+CUstream_st* cuda_stream_of(const Device& device);
 
 }  // namespace rb

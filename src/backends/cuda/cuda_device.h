@@ -1,51 +1,62 @@
 #pragma once
 
-#include <map>
 #include <memory>
-#include <string>
+#include <thread>
 
-#include "backends/cuda/cuda_buffer.h"
 #include "backends/cuda/driver.h"
-#include "jit/plain/device.h"
+#include "jit/kernel_device.h"
 
 namespace rb {
 
-// Makes the device's primary context current, which peer libraries then share through the runtime.
-// A thread can therefore use one CudaDevice at a time.
-class CudaDevice final : public KernelDevice, public PlainDevice {
+using CudaContext = std::shared_ptr<CUctx_st>;
+using CudaStream = std::shared_ptr<CUstream_st>;
+
+// Its work does not wait for that of the default stream.
+CudaStream new_cuda_stream(const CudaContext& context);
+
+class CudaDevice final : public KernelDevice {
  public:
-  CudaDevice(CUdevice device, DeviceInfo info);
-  CudaDevice(const CudaDevice&) = delete;
-  CudaDevice& operator=(const CudaDevice&) = delete;
-  ~CudaDevice() override;
+  CudaDevice(CUdevice device, DeviceInfo info, CudaContext context, CudaStream stream);
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override;
+  Buffer allocate(std::uint64_t bytes) override;
+  void write(const ArrayView& to, const void* from) override;
+  void read(const ArrayView& from, void* to) override;
+  void copy(const ArrayView& from, const ArrayView& to) override;
+  void fill(const ArrayView& view, Value number) override;
+  void finish() override;
   std::optional<double> time_on_device(const std::function<void()>& enqueue) override;
   std::optional<std::string> throttling() override;
 
-  Program& compile(const std::string& source) override;
-  std::unique_ptr<Outbox> make_outbox(std::uint64_t bytes, bool written_once) override;
-  void fill(Buffer& buffer, std::uint32_t word) override;
-  void finish() override;
+  [[nodiscard]] std::unique_ptr<Program> build(const std::string& source) override;
+  void launch(const Kernel& kernel, std::uint64_t groups, std::uint64_t group_size,
+              std::span<const KernelArgument> arguments) override;
+  Buffer allocate_zeros(std::uint64_t bytes) override;
+  Buffer allocate_pinned(std::uint64_t bytes) override;
 
-  PlainProgram& compile_plain(const std::string& source, const std::string& entry) override;
-  void store(Buffer& buffer, std::uint64_t at, Value value) override;
-
-  // For peer libraries.
-  [[nodiscard]] CUstream stream() const { return stream_; }
+  [[nodiscard]] std::unique_ptr<Program> load(const std::string& machine_code) const;
+  [[nodiscard]] int architecture() const { return architecture_; }  // 90 for 9.0
+  [[nodiscard]] CUcontext context() const { return context_.get(); }
+  [[nodiscard]] CUstream stream() const;
 
  private:
-  CUdevice device_;
+  struct Clock {
+    std::unique_ptr<Kernel> gate;
+    Buffer open;  // the flag that the gate waits for
+    std::shared_ptr<CUevent_st> start;
+    std::shared_ptr<CUevent_st> end;
+    bool running = false;
+  };
+
+  void transfer(const void* from, void* to, std::uint64_t bytes);
+  void stop_clock();
+
   DeviceInfo info_;
   int architecture_;
-  CUstream stream_ = nullptr;
-  CUevent before_ = nullptr;
-  CUevent after_ = nullptr;
-  std::map<std::string, std::unique_ptr<Program>> programs_;
-  std::map<std::pair<std::string, std::string>, PlainProgram> plain_programs_;
-  std::unique_ptr<Kernel> gate_;
-  std::unique_ptr<CudaBuffer> gate_flag_;
+  CudaContext context_;
+  CudaStream stream_;
+  std::thread::id adopter_ = std::this_thread::get_id();
+  Clock clock_;
 };
 
 }  // namespace rb

@@ -21,7 +21,11 @@ struct CudaDriver {
   RB_IMPORT(cuDeviceTotalMem);
   RB_IMPORT(cuDevicePrimaryCtxRetain);
   RB_IMPORT(cuDevicePrimaryCtxRelease);
+  RB_IMPORT(cuCtxGetCurrent);
   RB_IMPORT(cuCtxSetCurrent);
+  RB_IMPORT(cuCtxGetDevice);
+  RB_IMPORT(cuThreadExchangeStreamCaptureMode);
+  RB_IMPORT(cuStreamGetCtx);
   RB_IMPORT(cuStreamCreate);
   RB_IMPORT(cuStreamDestroy);
   RB_IMPORT(cuStreamSynchronize);
@@ -49,6 +53,24 @@ const CudaDriver& cuda_driver();
 void check_cuda(CUresult status, std::string_view call);
 
 #define RB_CUDA(function, ...) check_cuda(cuda_driver().function(__VA_ARGS__), #function)
+
+// Makes a context the thread's current one, and gives the caller its own back afterwards.
+class ContextScope {
+ public:
+  explicit ContextScope(CUcontext context) : context_(context) {
+    cuda_driver().cuCtxGetCurrent(&callers_);
+    if (callers_ != context_) cuda_driver().cuCtxSetCurrent(context_);
+  }
+  ContextScope(const ContextScope&) = delete;
+  ContextScope& operator=(const ContextScope&) = delete;
+  ~ContextScope() {
+    if (callers_ != context_) cuda_driver().cuCtxSetCurrent(callers_);
+  }
+
+ private:
+  CUcontext context_;
+  CUcontext callers_ = nullptr;
+};
 
 int cuda_attribute(CUdevice device, CUdevice_attribute attribute);
 

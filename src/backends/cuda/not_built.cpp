@@ -1,5 +1,5 @@
 #include "backends/cuda/cuda_backend.h"
-#include "core/error.h"
+#include "core/names.h"
 
 namespace rb {
 
@@ -7,8 +7,12 @@ CudaSurvey survey_cuda() {
   return {{}, "this build has no CUDA back end: install the CUDA toolkit and rebuild"};
 }
 
-std::unique_ptr<Device> open_cuda(const DeviceInfo& /*device*/) {
+std::shared_ptr<Device> open_cuda(std::size_t /*index*/) {
   throw DeviceError(survey_cuda().why_none);
 }
+
+std::shared_ptr<Device> adopt_cuda(CUstream_st* /*stream*/) { return open_cuda(0); }
+
+CUstream_st* cuda_stream_of(const Device& /*device*/) { return nullptr; }
 
 }  // namespace rb

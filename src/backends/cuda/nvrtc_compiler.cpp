@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "backends/cuda/shared_library.h"
-#include "core/error.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb {

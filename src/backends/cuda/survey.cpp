@@ -7,21 +7,14 @@
 #include "backends/cuda/cuda_device.h"
 #include "backends/cuda/driver.h"
 #include "backends/cuda/nvrtc_compiler.h"
-#include "core/error.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb {
 namespace {
 
-CUdevice device_at(int index) {
-  RB_CUDA(cuInit, 0);
-  CUdevice device = 0;
-  RB_CUDA(cuDeviceGet, &device, index);
-  return device;
-}
-
-DeviceInfo describe(int index) {
-  const CUdevice device = device_at(index);
+// A CUdevice is its own index.
+DeviceInfo describe(CUdevice device) {
   const auto attribute = [&](CUdevice_attribute which) -> std::uint64_t {
     return cuda_attribute(device, which);
   };
@@ -35,7 +28,7 @@ DeviceInfo describe(int index) {
   RB_CUDA(cuDriverGetVersion, &version);
 
   DeviceInfo info{
-      .id = fmt::format("cuda:{}", index),
+      .id = fmt::format("cuda:{}", device),
       .backend = Backend::cuda,
       .kind = "gpu",
       .name = name.data(),
@@ -49,12 +42,22 @@ DeviceInfo describe(int index) {
                  .max_allocation_bytes = memory,
                  .local_memory_bytes = attribute(CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK),
                  .cache_bytes = attribute(CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE)},
-      .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "ptx"},
+      .features = nvidia_features(attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)),
   };
-  const auto generation = attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
-  if (generation >= 6) info.features.insert("float_atomics");
-  if (generation >= 8) info.features.insert("warp_reduce");
+  info.features.insert({"atomics_64", "f32_subnormals", "f64"});
   return info;
+}
+
+CUdevice device_at(int index) {
+  CUdevice device = 0;
+  RB_CUDA(cuDeviceGet, &device, index);
+  return device;
+}
+
+CudaContext primary_context(CUdevice device) {
+  CUcontext context = nullptr;
+  RB_CUDA(cuDevicePrimaryCtxRetain, &context, device);
+  return {context, [device](CUcontext) { cuda_driver().cuDevicePrimaryCtxRelease(device); }};
 }
 
 }  // namespace
@@ -67,7 +70,7 @@ CudaSurvey survey_cuda() {
     RB_CUDA(cuDeviceGetCount, &count);
     fix = "install the CUDA toolkit that this program was built with, or rebuild it";
     CudaSurvey survey;
-    for (int index = 0; index < count; ++index) survey.devices.push_back(describe(index));
+    for (int index = 0; index < count; ++index) survey.devices.push_back(describe(device_at(index)));
     if (count == 0) survey.why_none = "the driver shows no GPU: check CUDA_VISIBLE_DEVICES";
     return survey;
   } catch (const DeviceError& failure) {
@@ -75,8 +78,36 @@ CudaSurvey survey_cuda() {
   }
 }
 
-std::unique_ptr<Device> open_cuda(const DeviceInfo& device) {
-  return std::make_unique<CudaDevice>(device_at(static_cast<int>(device.index())), device);
+std::shared_ptr<Device> open_cuda(std::size_t index) {
+  const CudaSurvey survey = survey_cuda();
+  if (index >= survey.devices.size()) {
+    throw DeviceError(fmt::format("there is no cuda:{}: {}", index,
+                                  survey.devices.empty() ? survey.why_none
+                                                         : "the last is " + survey.devices.back().id));
+  }
+  const CUdevice device = device_at(static_cast<int>(index));
+  const CudaContext context = primary_context(device);
+  return std::make_shared<CudaDevice>(device, survey.devices[index], context,
+                                      new_cuda_stream(context));
+}
+
+std::shared_ptr<Device> adopt_cuda(CUstream stream) {
+  RB_CUDA(cuInit, 0);
+  CUcontext callers = nullptr;
+  const CUresult status = cuda_driver().cuStreamGetCtx(stream, &callers);
+  // A default stream has no context until the runtime's first call, which takes the first GPU's.
+  if (status != CUDA_ERROR_INVALID_CONTEXT) check_cuda(status, "cuStreamGetCtx");
+  const CudaContext context =
+      callers != nullptr ? CudaContext(callers, [](CUcontext) {}) : primary_context(device_at(0));
+  const ContextScope scope(context.get());
+  CUdevice device = 0;
+  RB_CUDA(cuCtxGetDevice, &device);
+  return std::make_shared<CudaDevice>(device, describe(device), context,
+                                      CudaStream(stream, [](CUstream) {}));
+}
+
+CUstream cuda_stream_of(const Device& device) {
+  return static_cast<const CudaDevice&>(device).stream();
 }
 
 }  // namespace rb

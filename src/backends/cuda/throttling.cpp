@@ -1,7 +1,7 @@
 #include "backends/cuda/throttling.h"
 
 #include "backends/cuda/shared_library.h"
-#include "core/error.h"
+#include "core/names.h"
 
 // NVML comes with the driver, but not every toolkit has its header. Each returns 0 on success.
 extern "C" {

@@ -1,6 +1,6 @@
-rb_layer(host buffer.cpp compensated.cpp device.cpp exact.cpp isa.cpp long_accumulator.cpp
-  probe.cpp reader.cpp scalar_loop.cpp threaded_strategy.cpp tuned.cpp)
-target_link_libraries(rb_host PUBLIC rb_core PRIVATE rb_jit OpenMP::OpenMP_CXX)
+rb_layer(host compensated.cpp device.cpp exact.cpp isa.cpp long_accumulator.cpp reader.cpp
+  scalar_loop.cpp threaded_reducer.cpp threaded_strategy.cpp tuned.cpp)
+target_link_libraries(rb_host PUBLIC rb_core PRIVATE rb_jit)
 # These loops take the short ends of an input, where vectorising them would only slow the build.
 set_source_files_properties(scalar_loop.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)
 
@@ -9,6 +9,7 @@ if(REDUCEBENCH_OPTIONAL)
 endif()
 if(hwy_FOUND)
   target_sources(rb_host PRIVATE simd/highway.cpp)
+  set_source_files_properties(simd/highway.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(rb_host PRIVATE hwy::hwy)
 else()
   message(STATUS "No Highway (libhwy-dev): the host back end runs portable loops")

@@ -3,20 +3,21 @@
 #include "backends/host/real_sum.h"
 #include "backends/host/terms.h"
 #include "backends/host/threaded_strategy.h"
+#include "backends/host/host.h"
 
 namespace rb::host {
 namespace {
 
-template <Op op, class T>
+template <Term kind, class T>
 DoubleDouble compensated_sum(const Piece& piece) {
   const auto xs = piece.xs<T>();
   const auto ys = piece.ys<T>();
   DoubleDouble sum;
   for (std::size_t i = 0; i < xs.size(); ++i) {
-    const auto [left, right] = factors_of<op>(xs[i], ys[i]);
+    const auto [left, right] = factors_of<kind>(xs[i], ys[i]);
     const double term = static_cast<double>(left) * right;
     if constexpr (std::is_same_v<T, double>) {
-      sum.add({term, multiplies(op) ? std::fma(left, right, -term) : 0});
+      sum.add({term, multiplies(kind) ? std::fma(left, right, -term) : 0});
     } else {
       sum.high += term;
     }
@@ -27,26 +28,28 @@ DoubleDouble compensated_sum(const Piece& piece) {
 class Compensated final : public ThreadedStrategy {
  public:
   Compensated()
-      : ThreadedStrategy("compensated", "sums with twice the precision of the result",
-                         "compensated.cpp") {}
+      : ThreadedStrategy("compensated", "sums with twice the precision of the result") {}
 
  private:
   [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
     return unless_real_sum(problem);
   }
 
-  [[nodiscard]] PartialPtr make_partial(const Problem& problem, const Kernels& kernels,
-                                        const Params& /*params*/) const override {
-    const auto how = problem.type == Type::f64 ? Summation::compensated : Summation::wide;
-    return std::make_unique<RealSum>(problem, kernels.sum(how, problem.op, problem.type),
-                                     visit_real_sum(problem.op, problem.type, []<Op op, class T>() {
-                                       return &compensated_sum<op, T>;
-                                     }));
+  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
+                                                      const Kernels& kernels, unsigned threads,
+                                                      const Params& /*params*/) const override {
+    const Term term = rb::info(problem.op).term;
+    const Type type = problem.working_type();
+    const auto how = type == Type::f64 ? Summation::compensated : Summation::wide;
+    const auto piece_sum =
+        visit_real_sum(term, type, []<Term kTerm, class T>() { return &compensated_sum<kTerm, T>; });
+    return reducer_by(RealSum{{}, problem.result_type(), kernels.sum(how, term, type), piece_sum},
+                      problem, threads);
   }
 };
 
 }  // namespace
 
-StrategyPtr compensated_strategy() { return std::make_shared<Compensated>(); }
-
 }  // namespace rb::host
+
+rb::StrategyPtr rb::host_compensated() { return std::make_shared<host::Compensated>(); }

@@ -5,6 +5,7 @@
 
 #include "backends/host/exponent_bins.h"
 #include "backends/host/threaded_strategy.h"
+#include "backends/host/host.h"
 
 namespace rb::host {
 namespace {
@@ -28,9 +29,7 @@ bool inexact_flag_works() {
 template <class Kernel>
 class FastPath {
  public:
-  explicit FastPath(Kernel kernel) : kernel_(inexact_flag_works() ? kernel : nullptr) {}
-
-  void restart() { resting_ = next_rest_ = 0; }
+  explicit FastPath(Kernel kernel) : kernel_(kernel) {}
 
   bool is_due() {
     if (resting_ == 0) return kernel_ != nullptr;
@@ -65,7 +64,7 @@ class FastPath {
 
 // A scale that brings typical terms near 2^38: their whole parts leave 15 bits for a piece's sum,
 // and their fractions reach some 80 bits down. A poor guess only sends the tile to the bins.
-template <Op op, class T>
+template <Term kind, class T>
 double splitting_scale(const Tile& tile) {
   constexpr int kTypicalExponent = 38;
   constexpr int kGreatestScale = 960;
@@ -73,7 +72,7 @@ double splitting_scale(const Tile& tile) {
   double largest = 0;
   for (const Piece& piece : tile) {
     for (std::size_t i = 0; i < kSamples; ++i) {
-      const auto [left, right] = factors_of<op>(piece.xs<T>()[i], piece.ys<T>()[i]);
+      const auto [left, right] = factors_of<kind>(piece.xs<T>()[i], piece.ys<T>()[i]);
       largest = std::max(largest, std::abs(static_cast<double>(left) * right));
     }
   }
@@ -81,102 +80,103 @@ double splitting_scale(const Tile& tile) {
   return std::ldexp(1.0, std::min(kTypicalExponent - std::ilogb(largest), kGreatestScale));
 }
 
-template <Op op, class T>
-class ExactSum final : public Partial {
+template <Term kind, class T>
+class ExactSum : public Method {
+  using Bins = BinsFor<kind, T>;
+
  public:
-  ExactSum(const Problem& problem, const Kernels& kernels)
-      : Partial(problem),
-        type_(problem.result_type()),
-        wide_(kShortTerms ? kernels.sum(Summation::wide, op, problem.type) : nullptr),
-        split_(split_kernel(kernels, problem.type)) {}
+  using Partial = LongAccumulator;
+  static constexpr std::size_t kScratchBytes = sizeof(Bins);
+  static constexpr std::uint64_t kLeastShareBytes = 1 << 20;
 
-  void reduce(Range range) override {
-    total_ = {};
-    wide_.restart();
-    split_.restart();
-    reader.walk(
-        range, true, [&](const Tile& tile) { add(tile); }, [&](const Piece& piece) { add(piece); });
-    flush();
-  }
-
-  void merge(const Partial& later) override {
-    total_.add(static_cast<const ExactSum&>(later).total_);
-  }
-
-  [[nodiscard]] Value finish() const override { return total_.rounded(type_); }
-
- private:
-  // Terms of at most 24 bits, which leave room in an f64 for exponents that differ.
-  static constexpr bool kShortTerms = sizeof(T) * (multiplies(op) ? 2 : 1) <= sizeof(float);
-
-  using Bins = BinsFor<op, T>;
-  static constexpr bool kLongTerms = std::is_same_v<Bins, ProductBins>;
-
-  static auto split_kernel(const Kernels& kernels, [[maybe_unused]] Type type) {
+  ExactSum(const Problem& problem, const Kernels& kernels) : type_(problem.result_type()) {
+    static const bool can_prove = inexact_flag_works();
+    if (!can_prove) return;
+    if (kShortTerms) wide_ = kernels.sum(Summation::wide, kind, problem.working_type());
     if constexpr (kLongTerms) {
-      return kernels.f64_products(op);
+      split_ = kernels.f64_products(kind);
     } else {
-      return kernels.sum(Summation::split, op, type);
+      split_ = kernels.sum(Summation::split, kind, problem.working_type());
     }
   }
 
-  void add(const Tile& tile) {
-    if (wide_.is_due() && wide_.try_to_add(tile, 1, total_)) return;
-    if (split_.is_due() && split_.try_to_add(tile, splitting_scale<op, T>(tile), total_)) return;
-    for (const Piece& piece : tile) add(piece);
+  Partial reduce(const Reader& reader, Range range, std::byte* scratch) const {
+    LongAccumulator total;
+    FastPath wide(wide_);
+    FastPath split(split_);
+    Bins* bins = nullptr;  // clearing them takes a while, so it waits until they are needed
+    std::uint64_t binned = 0;
+    const auto add_piece = [&](const Piece& piece) {
+      if (bins == nullptr) bins = new (scratch) Bins;
+      if (binned + piece.xs<T>().size() > Bins::kCapacity) {
+        bins->flush(total);
+        binned = 0;
+      }
+      binned += piece.xs<T>().size();
+      add_to_bins(piece, *bins);
+    };
+    const auto add_tile = [&](const Tile& tile) {
+      if (wide.is_due() && wide.try_to_add(tile, 1, total)) return;
+      if (split.is_due() && split.try_to_add(tile, splitting_scale<kind, T>(tile), total)) return;
+      for (const Piece& piece : tile) add_piece(piece);
+    };
+    reader.walk(range, true, add_tile, add_piece);
+    if (bins != nullptr) bins->flush(total);
+    return total;
   }
 
-  void add(const Piece& piece) {
+  static void merge(const Reader& /*reader*/, Partial& total, const Partial& later) {
+    total.add(later);
+  }
+
+  [[nodiscard]] Value finish(const Partial& total) const { return total.rounded(type_); }
+
+ private:
+  // Terms of at most 24 bits, which leave room in an f64 for exponents that differ.
+  static constexpr bool kShortTerms = sizeof(T) * (multiplies(kind) ? 2 : 1) <= sizeof(float);
+  static constexpr bool kLongTerms = std::is_same_v<Bins, ProductBins>;
+
+  static void add_to_bins(const Piece& piece, Bins& bins) {
     const auto xs = piece.xs<T>();
     const auto ys = piece.ys<T>();
-    if (binned_ + xs.size() > Bins::kCapacity) flush();
-    binned_ += xs.size();
-    const auto term = [&](std::size_t i) {
-      return Bins::term_of(factors_of<op>(xs[i], ys[i]), multiplies(op));
+    const auto at = [&](std::size_t i) {
+      return Bins::entry_of(factors_of<kind>(xs[i], ys[i]), multiplies(kind));
     };
     // Some processors hold a load back until the address of every earlier store is known.
     std::size_t i = 0;
     for (; i + 4 <= xs.size(); i += 4) {
-      for (const auto loaded : {term(i), term(i + 1), term(i + 2), term(i + 3)}) bins_.add(loaded);
+      for (const auto loaded : {at(i), at(i + 1), at(i + 2), at(i + 3)}) bins.add(loaded);
     }
-    for (; i < xs.size(); ++i) bins_.add(term(i));
-  }
-
-  void flush() {
-    if (std::exchange(binned_, 0) != 0) bins_.flush(total_);
+    for (; i < xs.size(); ++i) bins.add(at(i));
   }
 
   Type type_;
-  FastPath<SumKernel> wide_;
-  FastPath<std::conditional_t<kLongTerms, ProductKernel, SumKernel>> split_;
-  LongAccumulator total_;
-  Bins bins_;
-  std::uint64_t binned_ = 0;
+  SumKernel wide_ = nullptr;
+  std::conditional_t<kLongTerms, ProductKernel, SumKernel> split_ = nullptr;
 };
 
 class Exact final : public ThreadedStrategy {
  public:
   Exact()
-      : ThreadedStrategy("exact", "the true sum, rounded once", "exact.cpp",
+      : ThreadedStrategy("exact", "the true sum, rounded once",
                          {.correctly_rounded = true}) {}
 
  private:
-  [[nodiscard]] std::uint64_t least_share_bytes() const override { return 1 << 20; }
-
   [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
     return unless_real_sum(problem);
   }
 
-  [[nodiscard]] PartialPtr make_partial(const Problem& problem, const Kernels& kernels,
-                                        const Params& /*params*/) const override {
-    return visit_real_sum(problem.op, problem.type, [&]<Op op, class T>() -> PartialPtr {
-      return std::make_unique<ExactSum<op, T>>(problem, kernels);
+  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
+                                                      const Kernels& kernels, unsigned threads,
+                                                      const Params& /*params*/) const override {
+    return visit_real_sum(rb::info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
+      return reducer_by(ExactSum<kTerm, T>(problem, kernels), problem, threads);
     });
   }
 };
 
 }  // namespace
 
-StrategyPtr exact_strategy() { return std::make_shared<Exact>(); }
-
 }  // namespace rb::host
+
+rb::StrategyPtr rb::host_exact() { return std::make_shared<host::Exact>(); }

@@ -23,16 +23,16 @@ class TermBins {
   static_assert(kCountShift + kCountBits < 8 * sizeof(Bin));
 
  public:
-  using Term = Fields;
+  using Entry = Fields;
   static constexpr std::uint64_t kCapacity = std::uint64_t{1} << kCountBits;
 
   template <class Number>
-  static Term term_of(Factors<Number> factors, bool product) {
+  static Entry entry_of(Factors<Number> factors, bool product) {
     const Real left = factors.left;
     return Fields(product ? left * factors.right : left);
   }
 
-  void add(Term term) { bins_[term.head()] += term.fraction() | Bin{1} << kCountShift; }
+  void add(Entry term) { bins_[term.head()] += term.fraction() | Bin{1} << kCountShift; }
 
   void flush(LongAccumulator& total) {
     for (typename Fields::Bits head = 0; head < Fields::kHeads; ++head) {
@@ -60,12 +60,12 @@ class ProductBins {
   static constexpr std::size_t kExponents = 2 * Fields::kGreatestExponent - kLeast + 1;
 
  public:
-  using Term = Factors<double>;
+  using Entry = Factors<double>;
   static constexpr std::uint64_t kCapacity = std::uint64_t{1} << (128 - 2 * Fields::kDigits);
 
-  static Term term_of(Term factors, bool /*product*/) { return factors; }
+  static Entry entry_of(Entry factors, bool /*product*/) { return factors; }
 
-  void add(Term term) {
+  void add(Entry term) {
     const Fields left(term.left);
     const Fields right(term.right);
     if (!left.finite() || !right.finite()) [[unlikely]] {
@@ -91,9 +91,9 @@ class ProductBins {
 };
 
 // The product of two narrower floats is exact in f64.
-template <Op op, class T>
+template <Term kind, class T>
 using BinsFor = std::conditional_t<
-    !multiplies(op), TermBins<Arithmetic<T>>,
+    !multiplies(kind), TermBins<Arithmetic<T>>,
     std::conditional_t<std::is_same_v<T, double>, ProductBins, TermBins<double>>>;
 
 }  // namespace rb::host

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "core/device.h"
 #include "core/strategy.h"
@@ -10,11 +9,10 @@ namespace rb {
 
 // The processor that runs this program, as a device that needs no driver.
 DeviceInfo describe_host();
-std::unique_ptr<Device> open_host();
+std::shared_ptr<Device> open_host();
 
-std::vector<StrategyPtr> host_strategies();
-
-// Reads its input as fast as the processor can: an exclusive or of contiguous u32.
-StrategyPtr host_read_probe();
+StrategyPtr host_tuned();
+StrategyPtr host_compensated();
+StrategyPtr host_exact();
 
 }  // namespace rb

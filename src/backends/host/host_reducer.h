@@ -1,30 +1,23 @@
 #pragma once
 
-#include <span>
+#include <cstring>
 
-#include "backends/host/buffer.h"
 #include "core/strategy.h"
 
 namespace rb::host {
 
-// What every reducer on the host shares, ours and the peers': the route from an input to
-// addresses, and from an answer to a result.
+// What every reducer on the host shares, ours and the peers': the route from views to addresses,
+// and from an answer to the output.
 class HostReducer : public Reducer {
  public:
-  explicit HostReducer(const Problem& problem) : problem_(problem) { blocks = true; }
+  explicit HostReducer(const Problem& problem)
+      : problem_(problem),
+        first_byte_(problem.n() == 0 ? 0 : problem.offset() * info(problem.type).bytes) {}
 
-  void arm(const Input& /*input*/) final { answer_ = kPoisonBits; }
-
-  void enqueue(const Input& input) final {
-    const std::byte* base = static_cast<const HostBuffer*>(input.buffer)->data();
-    const std::uint64_t width = info(problem_.type).bytes;
-    const std::uint64_t offset = problem_.n == 0 ? 0 : problem_.offset;
-    answer_ = reduce(base + (input.x + offset) * width, base + (input.y + offset) * width).bits;
-  }
-
-  Result result() final {
-    const Type type = problem_.result_type();
-    return {type, std::as_bytes(std::span(&answer_, 1)).first(info(type).bytes)};
+  void enqueue(Device& /*device*/, const Operands& call) const final {
+    const Value answer = reduce(address_of(call.x) + first_byte_, address_of(call.y) + first_byte_,
+                                address_of(call.workspace));
+    std::memcpy(address_of(call.out), &answer.bits, info(answer.type).bytes);
   }
 
  protected:
@@ -32,10 +25,10 @@ class HostReducer : public Reducer {
 
  private:
   // `x` and `y` point at element 0 of the problem.
-  virtual Value reduce(const std::byte* x, const std::byte* y) = 0;
+  virtual Value reduce(const std::byte* x, const std::byte* y, std::byte* workspace) const = 0;
 
   Problem problem_;
-  std::uint64_t answer_ = kPoisonBits;
+  std::uint64_t first_byte_;
 };
 
 }  // namespace rb::host

@@ -7,7 +7,7 @@
 #include <array>
 #include <string_view>
 
-#include "core/error.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb::host {
@@ -51,7 +51,7 @@ std::optional<Skip> isa_refusal(const Params& params) {
     return Skip{fmt::format("ISA={} needs Highway, which was not built in: install libhwy-dev "
                             "and rebuild",
                             name_of(isa)),
-                "not_built"};
+                Reason::not_built};
   }
   return Skip{fmt::format("this processor does not run {}; it runs {}", name_of(isa),
                           fmt::join(available_names(), ", "))};

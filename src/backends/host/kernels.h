@@ -32,10 +32,10 @@ class Kernels {
  public:
   virtual ~Kernels() = default;
 
-  [[nodiscard]] virtual SumKernel sum(Summation /*how*/, Op /*op*/, Type /*real*/) const {
+  [[nodiscard]] virtual SumKernel sum(Summation /*how*/, Term /*term*/, Type /*real*/) const {
     return nullptr;
   }
-  [[nodiscard]] virtual ProductKernel f64_products(Op /*op*/) const { return nullptr; }
+  [[nodiscard]] virtual ProductKernel f64_products(Term /*term*/) const { return nullptr; }
   // Sums the squares of scale * x.
   [[nodiscard]] virtual SumKernel norm(Type /*real*/) const { return nullptr; }
   // For what needs no rounding: the answer of an integer, bitwise or extreme operator, and the

@@ -3,39 +3,40 @@
 #include <cmath>
 #include <limits>
 
-#include "backends/host/partial.h"
+#include "backends/host/kernels.h"
 #include "backends/host/scalar_loop.h"
 #include "backends/host/terms.h"
+#include "backends/host/threaded_reducer.h"
 
 namespace rb::host {
 
 // nrm2. A tile's squares are summed as they are; if that sum shows that they overflowed or may
 // have underflowed, the tile, now in cache, is summed again scaled by a power of two.
-class Norm final : public Partial {
+class Norm : public Method {
  public:
+  using Partial = long double;  // the sum of the squares
+
   Norm(const Problem& problem, const Kernels& kernels)
-      : Partial(problem),
-        type_(problem.result_type()),
+      : type_(problem.result_type()),
         scaling_(type_ == Type::f32 ? Scaling{0x1p-100, 0x1p90, 0x1p-75}
                                     : Scaling{0x1p-900, 0x1p600, 0x1p-600}),
         kernel_(kernels.norm(scalar_of(problem.type))),
         over_elements_(problem.op, problem.type) {}
 
-  void reduce(Range range) override {
-    squares_ = 0;
+  Partial reduce(const Reader& reader, Range range, std::byte* /*scratch*/) const {
+    long double squares = 0;
     reader.walk(
-        range, kernel_ != nullptr, [&](const Tile& tile) { squares_ += squares_of(tile); },
+        range, kernel_ != nullptr, [&](const Tile& tile) { squares += squares_of(tile); },
         [&](const Piece& piece) {
           const long double norm = over_elements_(piece).to_double();
-          squares_ += norm * norm;
+          squares += norm * norm;
         });
+    return squares;
   }
 
-  void merge(const Partial& later) override {
-    squares_ += static_cast<const Norm&>(later).squares_;
-  }
+  static void merge(const Reader& /*reader*/, Partial& total, Partial later) { total += later; }
 
-  [[nodiscard]] Value finish() const override { return real_value(type_, std::sqrt(squares_)); }
+  [[nodiscard]] Value finish(Partial total) const { return Value::rounded(type_, std::sqrt(total)); }
 
  private:
   static_assert(std::numeric_limits<long double>::max_exponent > 2 * 1074 + 64,
@@ -65,7 +66,6 @@ class Norm final : public Partial {
   Scaling scaling_;
   SumKernel kernel_;
   ScalarLoop over_elements_;
-  long double squares_ = 0;
 };
 
 }  // namespace rb::host

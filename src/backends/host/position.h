@@ -3,35 +3,44 @@
 #include <cstring>
 #include <optional>
 
-#include "backends/host/partial.h"
+#include "backends/host/kernels.h"
 #include "backends/host/scalar_loop.h"
+#include "backends/host/threaded_reducer.h"
 
 namespace rb::host {
 
 // Operators that return an index. Carrying indices through the vector loop would slow it, so it
 // finds only each piece's best key, and the one piece that wins is then searched in the same way.
 // Every comparison is the operator's own, made on candidates in the order of their positions.
-class Position final : public Partial {
+class Position : public Method {
  public:
+  using Partial = std::optional<std::uint64_t>;  // the index of the winner
+
   Position(const Problem& problem, const Kernels& kernels)
-      : Partial(problem),
-        kernel_(kernels.unrounded(problem.op, problem.type)),
+      : kernel_(kernels.unrounded(problem.op, problem.type)),
         over_elements_(problem.op, problem.type),
         over_keys_(problem.op, info(problem.type).arithmetic),
         width_(info(problem.type).bytes),
-        first_index_(is_iamax(problem.op) ? 1 : 0) {}
+        first_index_(info(problem.op).first_index) {}
 
-  void reduce(Range range) override {
-    winner_.reset();
-    while (range.count > 0) range = narrow(range);
+  Partial reduce(const Reader& reader, Range range, std::byte* /*scratch*/) const {
+    Partial winner;
+    while (range.count > 0) range = narrow(reader, range, winner);
+    return winner;
   }
 
-  void merge(const Partial& later) override {
-    if (const auto index = static_cast<const Position&>(later).winner_) challenge(*index);
+  void merge(const Reader& reader, Partial& winner, Partial rival) const {
+    if (!rival) return;
+    const std::uint64_t holder = winner.value_or(*rival);
+    const std::array indices = {std::min(holder, *rival), std::max(holder, *rival)};
+    std::array<std::byte, 2 * sizeof(Stored<Type::c128>)> pair;
+    std::memcpy(pair.data(), reader.element(indices[0]), width_);
+    std::memcpy(pair.data() + width_, reader.element(indices[1]), width_);
+    winner = indices[index_in(over_elements_.of_array({pair.data(), 2 * width_}))];
   }
 
-  [[nodiscard]] Value finish() const override {
-    return winner_ ? Value{Type::i64, *winner_ + first_index_} : over_elements_.of_array({});
+  [[nodiscard]] Value finish(Partial winner) const {
+    return winner ? Value{Type::i64, *winner + first_index_} : over_elements_.of_array({});
   }
 
  private:
@@ -40,8 +49,8 @@ class Position final : public Partial {
     std::uint64_t key = 0;
   };
 
-  // Settles the elements that fill no tile, and returns the best piece among the others.
-  Range narrow(Range range) {
+  // Judges the elements that fill no tile, and returns the best piece among the others.
+  Range narrow(const Reader& reader, Range range, Partial& winner) const {
     Leader leader;
     reader.walk(
         range, kernel_ != nullptr,
@@ -51,22 +60,13 @@ class Position final : public Partial {
           const Leader rival{reader.range_of(tile[best]), keys[best]};
           leader = leader.range.count == 0 ? rival : better(leader, rival);
         },
-        [&](const Piece& piece) { challenge(piece.first + index_in(over_elements_(piece))); });
+        [&](const Piece& piece) { merge(reader, winner, piece.first + index_in(over_elements_(piece))); });
     return leader.range;
   }
 
   [[nodiscard]] Leader better(Leader a, Leader b) const {
     if (b.range.first < a.range.first) std::swap(a, b);
     return index_in(over_keys_.of(std::array{a.key, b.key})) == 0 ? a : b;
-  }
-
-  void challenge(std::uint64_t index) {
-    const std::uint64_t holder = winner_.value_or(index);
-    const std::array indices = {std::min(holder, index), std::max(holder, index)};
-    std::array<std::byte, 2 * sizeof(Stored<Type::c128>)> pair;
-    std::memcpy(pair.data(), reader.element(indices[0]), width_);
-    std::memcpy(pair.data() + width_, reader.element(indices[1]), width_);
-    winner_ = indices[index_in(over_elements_.of_array({pair.data(), 2 * width_}))];
   }
 
   [[nodiscard]] std::uint64_t index_in(Value answer) const { return answer.bits - first_index_; }
@@ -76,7 +76,6 @@ class Position final : public Partial {
   ScalarLoop over_keys_;
   std::size_t width_;
   std::uint64_t first_index_;
-  std::optional<std::uint64_t> winner_;
 };
 
 }  // namespace rb::host

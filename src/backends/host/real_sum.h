@@ -1,46 +1,35 @@
 #pragma once
 
 #include <functional>
-#include <utility>
 
-#include "backends/host/partial.h"
+#include "backends/host/kernels.h"
+#include "backends/host/threaded_reducer.h"
 
 namespace rb::host {
 
 // A sum of reals. The pieces' sums enter a total of about 106 bits, so the error does not grow
 // with n.
-class RealSum final : public Partial {
- public:
-  using PieceSum = std::function<DoubleDouble(const Piece&)>;
+struct RealSum : Method {
+  using Partial = DoubleDouble;
 
-  // `kernel` may be null.
-  RealSum(const Problem& problem, SumKernel kernel, PieceSum piece_sum)
-      : Partial(problem),
-        type_(problem.result_type()),
-        kernel_(kernel),
-        piece_sum_(std::move(piece_sum)) {}
-
-  void reduce(Range range) override {
-    total_ = {};
+  Partial reduce(const Reader& reader, Range range, std::byte* /*scratch*/) const {
+    DoubleDouble total;
     reader.walk(
-        range, kernel_ != nullptr,
+        range, kernel != nullptr,
         [&](const Tile& tile) {
-          for (const DoubleDouble sum : kernel_(tile, 1)) total_.add(sum);
+          for (const DoubleDouble sum : kernel(tile, 1)) total.add(sum);
         },
-        [&](const Piece& piece) { total_.add(piece_sum_(piece)); });
+        [&](const Piece& piece) { total.add(piece_sum(piece)); });
+    return total;
   }
 
-  void merge(const Partial& later) override {
-    total_.add(static_cast<const RealSum&>(later).total_);
-  }
+  static void merge(const Reader& /*reader*/, Partial& total, Partial later) { total.add(later); }
 
-  [[nodiscard]] Value finish() const override { return real_value(type_, total_.rounded()); }
+  [[nodiscard]] Value finish(Partial total) const { return Value::rounded(type, total.rounded()); }
 
- private:
-  Type type_;
-  SumKernel kernel_;
-  PieceSum piece_sum_;
-  DoubleDouble total_;
+  Type type;         // of the result
+  SumKernel kernel;  // may be null
+  std::function<DoubleDouble(const Piece&)> piece_sum;
 };
 
 }  // namespace rb::host

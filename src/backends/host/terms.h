@@ -24,7 +24,7 @@ Arithmetic<T> widened(T x) {
   }
 }
 
-constexpr bool multiplies(Op op) { return op == Op::dot || op == Op::sumsq; }
+constexpr bool multiplies(Term kind) { return kind == Term::product || kind == Term::square; }
 
 // One term of a sum of reals, not yet rounded: left * right.
 template <class Real>
@@ -33,31 +33,27 @@ struct Factors {
   Real right;
 };
 
-template <Op op, class T>
+template <Term kind, class T>
 Factors<Arithmetic<T>> factors_of(T x, T y) {
   const auto left = widened(x);
-  if constexpr (op == Op::dot) return {left, widened(y)};
-  if constexpr (op == Op::sumsq) return {left, left};
-  return {op == Op::asum ? std::abs(left) : left, 1};
+  if constexpr (kind == Term::product) return {left, widened(y)};
+  if constexpr (kind == Term::square) return {left, left};
+  return {kind == Term::magnitude ? std::abs(left) : left, 1};
 }
 
-constexpr bool is_real_sum(Op op, Type type) {
-  return info(op).family == Family::additive && info(type).type_class == kReals;
-}
-
-// Returns pick.operator()<op, T>(), where T stores `type`, for a pair that is_real_sum().
+// Returns pick.operator()<kind, T>(), where T stores the real `type`.
 template <class Pick>
-auto visit_real_sum(Op op, Type type, const Pick& pick) {
-  const auto with_type = [&]<Op kOp>() {
-    if (type == Type::f16) return pick.template operator()<kOp, F16>();
-    if (type == Type::bf16) return pick.template operator()<kOp, BF16>();
-    if (type == Type::f32) return pick.template operator()<kOp, float>();
-    return pick.template operator()<kOp, double>();
+auto visit_real_sum(Term kind, Type type, const Pick& pick) {
+  const auto with_type = [&]<Term kTerm>() {
+    if (type == Type::f16) return pick.template operator()<kTerm, F16>();
+    if (type == Type::bf16) return pick.template operator()<kTerm, BF16>();
+    if (type == Type::f32) return pick.template operator()<kTerm, float>();
+    return pick.template operator()<kTerm, double>();
   };
-  if (op == Op::sum) return with_type.template operator()<Op::sum>();
-  if (op == Op::dot) return with_type.template operator()<Op::dot>();
-  if (op == Op::sumsq) return with_type.template operator()<Op::sumsq>();
-  return with_type.template operator()<Op::asum>();
+  if (kind == Term::element) return with_type.template operator()<Term::element>();
+  if (kind == Term::product) return with_type.template operator()<Term::product>();
+  if (kind == Term::square) return with_type.template operator()<Term::square>();
+  return with_type.template operator()<Term::magnitude>();
 }
 
 }  // namespace rb::host

@@ -5,20 +5,22 @@
 #include "backends/host/real_sum.h"
 #include "backends/host/threaded_strategy.h"
 #include "backends/host/unrounded.h"
+#include "backends/host/host.h"
 
 namespace rb::host {
 namespace {
 
-PartialPtr plain_sum(const Problem& problem, const Kernels& kernels) {
-  const ScalarLoop loop(problem.op, problem.type);
-  return std::make_unique<RealSum>(
-      problem, kernels.sum(Summation::plain, problem.op, scalar_of(problem.type)),
-      [loop](const Piece& piece) { return DoubleDouble{loop(piece).to_double()}; });
+RealSum plain_sum(const Problem& problem, const Kernels& kernels) {
+  const ScalarLoop loop(problem.op, problem.working_type());
+  return {{},
+          problem.result_type(),
+          kernels.sum(Summation::plain, info(problem.op).term, scalar_of(problem.working_type())),
+          [loop](const Piece& piece) { return DoubleDouble{loop(piece).to_double()}; }};
 }
 
 class Tuned final : public ThreadedStrategy {
  public:
-  Tuned() : ThreadedStrategy("tuned", "vector loops on every core", "tuned.cpp") {}
+  Tuned() : ThreadedStrategy("tuned", "vector loops on every core") {}
 
  private:
   [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
@@ -26,18 +28,28 @@ class Tuned final : public ThreadedStrategy {
     return Skip{"the operator is not defined on this type"};
   }
 
-  [[nodiscard]] PartialPtr make_partial(const Problem& problem, const Kernels& kernels,
-                                        const Params& /*params*/) const override {
-    const Family family = rb::info(problem.op).family;
-    if (family == Family::position) return std::make_unique<Position>(problem, kernels);
-    if (family == Family::norm) return std::make_unique<Norm>(problem, kernels);
-    if (family == Family::additive && !is_integer(problem.type)) return plain_sum(problem, kernels);
-    return std::make_unique<Unrounded>(problem, kernels);
+  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
+                                                      const Kernels& kernels, unsigned threads,
+                                                      const Params& /*params*/) const override {
+    const auto by = [&](auto method) { return reducer_by(std::move(method), problem, threads); };
+    switch (rb::info(problem.op).family) {
+      case Family::position:
+        return by(Position(problem, kernels));
+      case Family::norm:
+        return by(Norm(problem, kernels));
+      case Family::additive:
+        if (!is_integer(problem.type)) return by(plain_sum(problem, kernels));
+        break;
+      case Family::extreme:
+      case Family::bitwise:
+        break;
+    }
+    return by(Unrounded(problem, kernels));
   }
 };
 
 }  // namespace
 
-StrategyPtr tuned_strategy() { return std::make_shared<Tuned>(); }
-
 }  // namespace rb::host
+
+rb::StrategyPtr rb::host_tuned() { return std::make_shared<host::Tuned>(); }

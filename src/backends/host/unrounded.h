@@ -1,38 +1,41 @@
 #pragma once
 
-#include "backends/host/partial.h"
+#include "backends/host/kernels.h"
 #include "backends/host/scalar_loop.h"
+#include "backends/host/threaded_reducer.h"
 
 namespace rb::host {
 
 // Integer sums, bitwise operators, min and max: the answer for the whole is the same kind of
 // reduction over the answers for its pieces.
-class Unrounded final : public Partial {
+class Unrounded : public Method {
  public:
-  Unrounded(const Problem& problem, const Kernels& kernels)
-      : Partial(problem),
-        kernel_(kernels.unrounded(problem.op, problem.type)),
-        over_elements_(problem.op, problem.type),
-        over_answers_(info(problem.op).family == Family::additive ? Op::sum : problem.op,
-                      problem.result_type()) {}
+  using Partial = Value;
 
-  void reduce(Range range) override {
-    answer_ = over_answers_.of_array({});
+  Unrounded(const Problem& problem, const Kernels& kernels)
+      : kernel_(kernels.unrounded(problem.op, problem.working_type())),
+        over_elements_(problem.op, problem.working_type()),
+        over_answers_(info(problem.op).of_values, problem.result_type()) {}
+
+  Partial reduce(const Reader& reader, Range range, std::byte* /*scratch*/) const {
+    Value answer = over_answers_.of_array({});
     reader.walk(
-        range, kernel_ != nullptr, [&](const Tile& tile) { add(over_answers_.of(kernel_(tile))); },
-        [&](const Piece& piece) { add(over_elements_(piece)); });
+        range, kernel_ != nullptr,
+        [&](const Tile& tile) { merge(reader, answer, over_answers_.of(kernel_(tile))); },
+        [&](const Piece& piece) { merge(reader, answer, over_elements_(piece)); });
+    return answer;
   }
 
-  void merge(const Partial& later) override { add(later.finish()); }
-  [[nodiscard]] Value finish() const override { return answer_; }
+  void merge(const Reader& /*reader*/, Partial& total, Partial later) const {
+    total = over_answers_.of(std::array{total.bits, later.bits});
+  }
+
+  static Value finish(Partial total) { return total; }
 
  private:
-  void add(Value answer) { answer_ = over_answers_.of(std::array{answer_.bits, answer.bits}); }
-
   UnroundedKernel kernel_;
   ScalarLoop over_elements_;
   ScalarLoop over_answers_;
-  Value answer_;
 };
 
 }  // namespace rb::host

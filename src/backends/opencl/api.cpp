@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "core/error.h"
+#include "core/names.h"
 
 namespace rb {
 namespace {
@@ -21,7 +21,10 @@ std::string name_of_status(cl_int status) {
     RB_NAME(CL_OUT_OF_HOST_MEMORY);
     RB_NAME(CL_BUILD_PROGRAM_FAILURE);
     RB_NAME(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    RB_NAME(CL_MISALIGNED_SUB_BUFFER_OFFSET);
     RB_NAME(CL_INVALID_VALUE);
+    RB_NAME(CL_INVALID_CONTEXT);
+    RB_NAME(CL_INVALID_MEM_OBJECT);
     RB_NAME(CL_INVALID_COMMAND_QUEUE);
     RB_NAME(CL_INVALID_KERNEL_NAME);
     RB_NAME(CL_INVALID_ARG_SIZE);

@@ -6,6 +6,8 @@
 
 #include "core/device.h"
 
+struct _cl_command_queue;
+
 namespace rb {
 
 struct OpenclSurvey {
@@ -15,7 +17,12 @@ struct OpenclSurvey {
 
 OpenclSurvey survey_opencl();
 
-// `device` is one of those that survey_opencl() found.
-std::unique_ptr<Device> open_opencl(const DeviceInfo& device);
+// With a context and a queue of its own.
+std::shared_ptr<Device> open_opencl(std::size_t index);
+std::shared_ptr<Device> adopt_opencl(_cl_command_queue* queue);
+_cl_command_queue* opencl_queue_of(const Device& device);
+
+// The size of the buffer that a view is of.
+std::uint64_t opencl_buffer_bytes(const ArrayView& view);
 
 }  // namespace rb

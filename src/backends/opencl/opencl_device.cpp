@@ -1,12 +1,13 @@
 #include "backends/opencl/opencl_device.h"
 
 #include <fmt/format.h>
+#include <sys/mman.h>
 
 #include <algorithm>
 #include <array>
-#include <utility>
+#include <cstdlib>
+#include <vector>
 
-#include "backends/opencl/opencl_buffer.h"
 #include "backends/opencl/opencl_program.h"
 #include "core/text.h"
 #include "jit/launch_plan.h"
@@ -14,18 +15,9 @@
 namespace rb {
 namespace {
 
+constexpr std::uint64_t kHugePage = 2 << 20;
 constexpr std::uint64_t kLeastToCommit = 16 << 20;
-constexpr std::uint32_t kFewestGateTurns = 1 << 15;
 constexpr std::uint32_t kMostGateTurns = 1 << 19;
-
-std::string build_options(const cl::Device& device, const DeviceInfo& info) {
-  // Some drivers print warnings straight to the terminal.
-  std::string options = "-w";
-  if (info.has("device_fence") && !info.has("ptx")) {
-    options += fmt::format(" -cl-std=CL{}.0", opencl_major_version(device));
-  }
-  return options;
-}
 
 }  // namespace
 
@@ -34,27 +26,138 @@ int opencl_major_version(const cl::Device& device) {
   return words.size() < 2 ? 1 : parse_number<int>(split(words[1], '.').front()).value_or(1);
 }
 
-OpenclDevice::OpenclDevice(const cl::Device& device, DeviceInfo info)
-    : info_(std::move(info)),
-      context_(checked_opencl(
-          "clCreateContext",
-          [&](cl_int* status) { return cl::Context(device, nullptr, nullptr, nullptr, status); })),
-      queue_(checked_opencl("clCreateCommandQueue",
-                            [&](cl_int* status) {
-                              return cl::CommandQueue(context_, device, CL_QUEUE_PROFILING_ENABLE,
-                                                      status);
-                            })),
-      options_(build_options(device, info_)),
-      gate_turns_(kFewestGateTurns) {}
+OpenclDevice::OpenclDevice(cl::CommandQueue queue, DeviceInfo info)
+    : KernelDevice(queue.getInfo<CL_QUEUE_CONTEXT>()(), queue.getInfo<CL_QUEUE_DEVICE>()()),
+      info_(std::move(info)),
+      queue_(std::move(queue)),
+      out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() &
+                     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
 
-std::unique_ptr<Buffer> OpenclDevice::allocate(std::uint64_t bytes) {
-  auto buffer = make_opencl_buffer(queue_, bytes, info_.has("serial_items"));
+Buffer OpenclDevice::create(cl_mem_flags flags, std::uint64_t bytes, void* host) {
+  cl_mem memory = checked_opencl("clCreateBuffer", [&](cl_int* status) {
+    return clCreateBuffer(queue_.getInfo<CL_QUEUE_CONTEXT>()(), flags, bytes, host, status);
+  });
+  return {Backend::opencl, std::shared_ptr<_cl_mem>(memory, clReleaseMemObject), bytes};
+}
+
+// PoCL's own allocations use small pages, and a TLB miss every 4 KiB costs a tenth of the speed.
+Buffer OpenclDevice::create_in_huge_pages(std::uint64_t bytes) {
+  const std::uint64_t rounded = ceil_div(bytes, kHugePage) * kHugePage;
+  std::unique_ptr<void, decltype(&std::free)> pages(std::aligned_alloc(kHugePage, rounded),
+                                                    &std::free);
+  if (!pages) throw OutOfMemory("the host is out of memory");
+  madvise(pages.get(), rounded, MADV_HUGEPAGE);
+  Buffer buffer = create(CL_MEM_USE_HOST_PTR, bytes, pages.get());
+  clSetMemObjectDestructorCallback(
+      memory_of(buffer), [](cl_mem, void* owned) { std::free(owned); }, pages.release());
+  return buffer;
+}
+
+Buffer OpenclDevice::allocate(std::uint64_t bytes) {
+  Buffer buffer = info_.has("serial_items") && bytes >= kHugePage
+                      ? create_in_huge_pages(bytes)
+                      : create(CL_MEM_READ_WRITE, bytes);
   // Untouched pages count as free, so several buffers could each be promised the same memory.
   if (info_.shares_host_memory() && bytes >= kLeastToCommit) {
-    static_cast<OpenclBuffer&>(*buffer).fill(0, bytes, std::array{std::byte{0}});
+    fill(part_of(buffer, 0, bytes / 4 * 4), {Type::u32});
     finish();
   }
   return buffer;
+}
+
+Buffer OpenclDevice::allocate_zeros(std::uint64_t bytes) {
+  return create(CL_MEM_COPY_HOST_PTR, bytes, std::vector<std::byte>(bytes).data());
+}
+
+Buffer OpenclDevice::allocate_pinned(std::uint64_t bytes) {
+  if (info_.is_cpu()) return {Backend::host, std::make_shared<std::byte[]>(bytes), bytes};
+  const cl::CommandQueue aside(queue_.getInfo<CL_QUEUE_CONTEXT>(), queue_.getInfo<CL_QUEUE_DEVICE>());
+  const Buffer pinned = create(CL_MEM_ALLOC_HOST_PTR, bytes);
+  void* mapped = checked_opencl("clEnqueueMapBuffer", [&](cl_int* status) {
+    return clEnqueueMapBuffer(aside(), memory_of(pinned), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
+                              bytes, 0, nullptr, nullptr, status);
+  });
+  const auto unmap = [aside, pinned](void* done) {
+    clEnqueueUnmapMemObject(aside(), memory_of(pinned), done, 0, nullptr, nullptr);
+  };
+  return {Backend::host, {mapped, unmap}, bytes};
+}
+
+Buffer OpenclDevice::own_buffer(const ArrayView& view) {
+  Buffer part = sub_buffer(view);
+  // A GPU's driver may put off its work on a new buffer until the first use.
+  if (cl_mem memory = memory_of(part); !info_.is_cpu()) {
+    check_opencl(clEnqueueMigrateMemObjects(queue_(), 1, &memory, 0, 0, nullptr, nullptr),
+                 "clEnqueueMigrateMemObjects");
+  }
+  return part;
+}
+
+// A caller's queue may run its commands in any order, unless barriers lie between them.
+void OpenclDevice::keep_order() {
+  if (out_of_order_) check_opencl(queue_.enqueueBarrierWithWaitList(), "clEnqueueBarrier");
+}
+
+// After the host writes part of a buffer, Oclgrind takes all the rest of it to be uninitialised.
+void OpenclDevice::remind_simulator(const ArrayView& written) {
+  if (info_.vendor != "Oclgrind") return;
+  const cl::Buffer memory(memory_of(written), true);
+  std::vector<std::byte> whole(memory.getInfo<CL_MEM_SIZE>());
+  queue_.enqueueReadBuffer(memory, CL_TRUE, 0, whole.size(), whole.data());
+  queue_.enqueueWriteBuffer(memory, CL_TRUE, 0, whole.size(), whole.data());
+}
+
+void OpenclDevice::write(const ArrayView& to, const void* from) {
+  if (to.bytes == 0) return;
+  check_opencl(clEnqueueWriteBuffer(queue_(), memory_of(to), CL_TRUE, to.offset, to.bytes, from, 0,
+                                    nullptr, nullptr),
+               "clEnqueueWriteBuffer");
+  finish();  // a blocking write may return as soon as the driver has its own copy
+  remind_simulator(to);
+}
+
+void OpenclDevice::read(const ArrayView& from, void* to) {
+  stop_clock();
+  if (from.bytes == 0) return;
+  check_opencl(clEnqueueReadBuffer(queue_(), memory_of(from), CL_TRUE, from.offset, from.bytes, to,
+                                   0, nullptr, nullptr),
+               "clEnqueueReadBuffer");
+}
+
+void OpenclDevice::copy(const ArrayView& from, const ArrayView& to) {
+  if (from.bytes == 0) return;
+  check_opencl(clEnqueueCopyBuffer(queue_(), memory_of(from), memory_of(to), from.offset, to.offset,
+                                   from.bytes, 0, nullptr, nullptr),
+               "clEnqueueCopyBuffer");
+  finish();
+  remind_simulator(to);
+}
+
+void OpenclDevice::fill(const ArrayView& view, Value number) {
+  check_opencl(clEnqueueFillBuffer(queue_(), memory_of(view), &number.bits,
+                                   rb::info(number.type).bytes, view.offset, view.bytes, 0, nullptr,
+                                   nullptr),
+               "clEnqueueFillBuffer");
+  keep_order();
+  remind_simulator(view);
+}
+
+void OpenclDevice::finish() { check_opencl(queue_.finish(), "clFinish"); }
+
+std::unique_ptr<Program> OpenclDevice::build(const std::string& source) {
+  // Some drivers print warnings straight to the terminal.
+  std::string options = "-w";
+  if (info_.has("device_fence") && !info_.has("ptx")) {
+    options += fmt::format(" -cl-std=CL{}.0", opencl_major_version(queue_.getInfo<CL_QUEUE_DEVICE>()));
+  }
+  return std::make_unique<OpenclProgram>(queue_, source, options);
+}
+
+void OpenclDevice::launch(const Kernel& kernel, std::uint64_t groups, std::uint64_t group_size,
+                          std::span<const KernelArgument> arguments) {
+  keep_order();
+  launch_opencl(queue_, kernel, groups, group_size, arguments);
+  keep_order();
 }
 
 cl::Event OpenclDevice::mark() {
@@ -64,55 +167,34 @@ cl::Event OpenclDevice::mark() {
 }
 
 std::optional<double> OpenclDevice::time_on_device(const std::function<void()>& enqueue) {
-  if (!gate_) {
-    gate_ = compile(std::string(embedded_file("lib/gate.cl").text)).kernel("gate");
-    gate_output_ = allocate(sizeof(std::uint32_t));
-    gate_->set_buffer(0, *gate_output_);
+  if (!clock_.gate) {
+    clock_.gate = compile(embedded_file("timing/gate.cl").text).kernel("gate");
+    clock_.gate_output = allocate(sizeof(std::uint32_t));
   }
-  gate_->set(1, gate_turns_);
-  gate_->launch(1, 1);
-  const cl::Event before = mark();
+  launch(*clock_.gate, 1, 1,
+         std::array<KernelArgument, 2>{clock_.gate_output, Value{Type::u32, clock_.gate_turns}});
+  clock_.start = mark();
+  clock_.running = true;
   enqueue();
-  const cl::Event after = mark();
-  check_opencl(queue_.flush(), "clFlush");
-  const bool opened_early = before.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
-  if (opened_early) gate_turns_ = std::min(2 * gate_turns_, kMostGateTurns);
-  check_opencl(after.wait(), "clWaitForEvents");
+  stop_clock();
+  check_opencl(clock_.end.wait(), "clWaitForEvents");
 
   cl_ulong start = 0;
   cl_ulong end = 0;
-  if (before.getProfilingInfo(CL_PROFILING_COMMAND_END, &start) != CL_SUCCESS ||
-      after.getProfilingInfo(CL_PROFILING_COMMAND_END, &end) != CL_SUCCESS || end < start) {
+  if (clock_.start.getProfilingInfo(CL_PROFILING_COMMAND_END, &start) != CL_SUCCESS ||
+      clock_.end.getProfilingInfo(CL_PROFILING_COMMAND_END, &end) != CL_SUCCESS || end < start) {
     return std::nullopt;
   }
   return static_cast<double>(end - start) * 1e-9;
 }
 
-Program& OpenclDevice::compile(const std::string& source) {
-  auto& program = programs_[source];
-  if (!program) program = build_opencl_program(queue_, source, options_);
-  return *program;
+void OpenclDevice::stop_clock() {
+  if (!clock_.running) return;
+  clock_.running = false;
+  clock_.end = mark();
+  check_opencl(queue_.flush(), "clFlush");
+  const bool opened_early = clock_.start.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
+  if (opened_early) clock_.gate_turns = std::min(2 * clock_.gate_turns, kMostGateTurns);
 }
-
-std::unique_ptr<Outbox> OpenclDevice::make_outbox(std::uint64_t bytes, bool /*written_once*/) {
-  return make_opencl_outbox(queue_, allocate(bytes), !info_.is_cpu());
-}
-
-void OpenclDevice::fill(Buffer& buffer, std::uint32_t word) {
-  static_cast<OpenclBuffer&>(buffer).fill(0, buffer.size(), std::as_bytes(std::span(&word, 1)));
-}
-
-PlainProgram& OpenclDevice::compile_plain(const std::string& source, const std::string& entry) {
-  PlainProgram& plain = plain_programs_[{source, entry}];
-  if (!plain.program) plain = build_plain_opencl_program(queue_, source, entry);
-  return plain;
-}
-
-void OpenclDevice::store(Buffer& buffer, std::uint64_t at, Value value) {
-  const auto bytes = std::as_bytes(std::span(&value.bits, 1)).first(rb::info(value.type).bytes);
-  static_cast<OpenclBuffer&>(buffer).fill(at, bytes.size(), bytes);
-}
-
-void OpenclDevice::finish() { check_opencl(queue_.finish(), "clFinish"); }
 
 }  // namespace rb

@@ -1,45 +1,57 @@
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 
 #include "backends/opencl/api.h"
-#include "jit/plain/device.h"
+#include "jit/kernel_device.h"
 
 namespace rb {
 
-class OpenclDevice final : public KernelDevice, public PlainDevice {
+class OpenclDevice final : public KernelDevice {
  public:
-  OpenclDevice(const cl::Device& device, DeviceInfo info);
+  OpenclDevice(cl::CommandQueue queue, DeviceInfo info);
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
-  std::unique_ptr<Buffer> allocate(std::uint64_t bytes) override;
+  Buffer allocate(std::uint64_t bytes) override;
+  void write(const ArrayView& to, const void* from) override;
+  void read(const ArrayView& from, void* to) override;
+  void copy(const ArrayView& from, const ArrayView& to) override;
+  void fill(const ArrayView& view, Value number) override;
+  void finish() override;
   std::optional<double> time_on_device(const std::function<void()>& enqueue) override;
 
-  Program& compile(const std::string& source) override;
-  std::unique_ptr<Outbox> make_outbox(std::uint64_t bytes, bool written_once) override;
-  void fill(Buffer& buffer, std::uint32_t word) override;
-  void finish() override;
+  [[nodiscard]] std::unique_ptr<Program> build(const std::string& source) override;
+  void launch(const Kernel& kernel, std::uint64_t groups, std::uint64_t group_size,
+              std::span<const KernelArgument> arguments) override;
+  Buffer allocate_zeros(std::uint64_t bytes) override;
+  Buffer allocate_pinned(std::uint64_t bytes) override;
 
-  PlainProgram& compile_plain(const std::string& source, const std::string& entry) override;
-  void store(Buffer& buffer, std::uint64_t at, Value value) override;
-
-  // For peer libraries.
-  cl::CommandQueue& queue() { return queue_; }
+  // For code that takes no offset: a view as a buffer of its own, ready for use on the device.
+  Buffer own_buffer(const ArrayView& view);
+  [[nodiscard]] const cl::CommandQueue& queue() const { return queue_; }
 
  private:
+  struct Clock {
+    std::unique_ptr<Kernel> gate;
+    Buffer gate_output;
+    std::uint32_t gate_turns = 1 << 15;
+    cl::Event start;
+    cl::Event end;
+    bool running = false;
+  };
+
+  Buffer create(cl_mem_flags flags, std::uint64_t bytes, void* host = nullptr);
+  Buffer create_in_huge_pages(std::uint64_t bytes);
+  void keep_order();
+  void remind_simulator(const ArrayView& written);
   cl::Event mark();
+  void stop_clock();
 
   DeviceInfo info_;
-  cl::Context context_;
   cl::CommandQueue queue_;
-  std::string options_;
-  std::map<std::string, std::unique_ptr<Program>> programs_;
-  std::map<std::pair<std::string, std::string>, PlainProgram> plain_programs_;
-  std::unique_ptr<Kernel> gate_;
-  std::unique_ptr<Buffer> gate_output_;
-  std::uint32_t gate_turns_;
+  bool out_of_order_;
+  Clock clock_;
 };
 
 int opencl_major_version(const cl::Device& device);

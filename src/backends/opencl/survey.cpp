@@ -6,7 +6,7 @@
 #include "backends/opencl/api.h"
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/opencl_device.h"
-#include "core/error.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb {
@@ -61,7 +61,7 @@ std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& in
   const bool has_c11_fence = (fences & kSequentialAtDeviceScope) == kSequentialAtDeviceScope ||
                              device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2");
 
-  std::set<std::string> features;
+  auto features = nvidia >= 6 ? nvidia_features(nvidia) : std::set<std::string>();
   const auto add = [&](const char* feature, bool present) {
     if (present) features.insert(feature);
   };
@@ -69,21 +69,18 @@ std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& in
   add("atomics_64", offers(device, "cl_khr_int64_base_atomics") &&
                         offers(device, "cl_khr_int64_extended_atomics"));
   add("f32_subnormals", (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0);
-  add("device_fence", nvidia >= 6 || has_c11_fence);
-  add("ptx", nvidia >= 6);
-  add("float_atomics", nvidia >= 6);
-  add("warp_reduce", nvidia >= 8);
+  add("device_fence", has_c11_fence);
   add("unified_memory", query<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE);
   // llvmpipe is a CPU that runs items side by side in vector lanes, as a GPU does.
   add("serial_items", info.is_cpu() && !info.name.starts_with("llvmpipe"));
   return features;
 }
 
-DeviceInfo describe(const cl::Device& device, std::size_t index) {
+DeviceInfo describe(const cl::Device& device, std::string id) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   DeviceInfo info;
-  info.id = fmt::format("opencl:{}", index);
+  info.id = std::move(id);
   info.backend = Backend::opencl;
   info.kind = (type & CL_DEVICE_TYPE_GPU) != 0   ? "gpu"
               : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu"
@@ -127,19 +124,43 @@ std::vector<cl::Device> all_devices(std::vector<std::string>& platforms_without_
 OpenclSurvey survey_opencl() {
   OpenclSurvey survey;
   for (const auto& device : all_devices(survey.platforms_without_devices)) {
-    survey.devices.push_back(describe(device, survey.devices.size()));
+    survey.devices.push_back(describe(device, fmt::format("opencl:{}", survey.devices.size())));
   }
   return survey;
 }
 
-std::unique_ptr<Device> open_opencl(const DeviceInfo& device) {
+std::shared_ptr<Device> open_opencl(std::size_t index) {
   std::vector<std::string> ignored;
   const auto devices = all_devices(ignored);
-  const std::size_t index = device.index();
-  if (index >= devices.size() || tidy(devices[index].getInfo<CL_DEVICE_NAME>()) != device.name) {
-    throw DeviceError(device.id + " is no longer there");
+  const std::string id = fmt::format("opencl:{}", index);
+  if (index >= devices.size()) {
+    throw DeviceError(fmt::format("there is no {}: the drivers offer {} devices", id, devices.size()));
   }
-  return std::make_unique<OpenclDevice>(devices[index], device);
+  const cl::Context context = checked_opencl("clCreateContext", [&](cl_int* status) {
+    return cl::Context(devices[index], nullptr, nullptr, nullptr, status);
+  });
+  cl::CommandQueue queue = checked_opencl("clCreateCommandQueue", [&](cl_int* status) {
+    return cl::CommandQueue(context, devices[index], CL_QUEUE_PROFILING_ENABLE, status);
+  });
+  return std::make_shared<OpenclDevice>(std::move(queue), describe(devices[index], id));
+}
+
+std::shared_ptr<Device> adopt_opencl(cl_command_queue queue) {
+  if (queue == nullptr) throw UsageError("the OpenCL queue is null");
+  const cl::CommandQueue callers(queue, true);
+  return std::make_shared<OpenclDevice>(callers,
+                                        describe(callers.getInfo<CL_QUEUE_DEVICE>(), "opencl"));
+}
+
+cl_command_queue opencl_queue_of(const Device& device) {
+  return static_cast<const OpenclDevice&>(device).queue()();
+}
+
+std::uint64_t opencl_buffer_bytes(const ArrayView& view) {
+  std::size_t bytes = 0;
+  check_opencl(clGetMemObjectInfo(static_cast<cl_mem>(view.memory), CL_MEM_SIZE, sizeof bytes, &bytes, nullptr),
+               "clGetMemObjectInfo");
+  return bytes;
 }
 
 }  // namespace rb

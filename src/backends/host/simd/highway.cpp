@@ -34,29 +34,29 @@ namespace rb::host::HWY_NAMESPACE {
 
 class TargetKernels final : public Kernels {
  public:
-  [[nodiscard]] SumKernel sum(Summation how, Op op, Type real) const override {
-    return visit_real_sum(op, real, [how]<Op kOp, class T>() -> SumKernel {
+  [[nodiscard]] SumKernel sum(Summation how, Term term, Type real) const override {
+    return visit_real_sum(term, real, [how]<Term kTerm, class T>() -> SumKernel {
       constexpr bool kNarrow = sizeof(T) < sizeof(double);
-      if (how == Summation::plain) return &sum_tile<T, PlainSum<kOp, Arithmetic<T>>>;
+      if (how == Summation::plain) return &sum_tile<T, PlainSum<kTerm, Arithmetic<T>>>;
       if constexpr (kNarrow) {
-        if (how == Summation::wide) return &sum_tile<T, PlainSum<kOp, double>>;
+        if (how == Summation::wide) return &sum_tile<T, PlainSum<kTerm, double>>;
       } else {
-        if (how == Summation::compensated) return &sum_tile<T, CompensatedSum<kOp>>;
+        if (how == Summation::compensated) return &sum_tile<T, CompensatedSum<kTerm>>;
       }
-      if constexpr (kNarrow || !multiplies(kOp)) {
-        if (how == Summation::split) return &sum_tile<T, SplitSum<kOp>>;
+      if constexpr (kNarrow || !multiplies(kTerm)) {
+        if (how == Summation::split) return &sum_tile<T, SplitSum<kTerm>>;
       }
       return nullptr;
     });
   }
 
-  [[nodiscard]] ProductKernel f64_products(Op op) const override {
-    if (op == Op::dot) return &sum_tile<double, SplitProducts<Op::dot>>;
-    return op == Op::sumsq ? &sum_tile<double, SplitProducts<Op::sumsq>> : nullptr;
+  [[nodiscard]] ProductKernel f64_products(Term term) const override {
+    if (term == Term::product) return &sum_tile<double, SplitProducts<Term::product>>;
+    return term == Term::square ? &sum_tile<double, SplitProducts<Term::square>> : nullptr;
   }
 
   [[nodiscard]] SumKernel norm(Type real) const override {
-    return visit_real_sum(Op::sumsq, real, []<Op, class T>() -> SumKernel {
+    return visit_real_sum(Term::square, real, []<Term, class T>() -> SumKernel {
       return &sum_tile<T, ScaledSquares<Arithmetic<T>>>;
     });
   }
@@ -78,10 +78,10 @@ class TargetKernels final : public Kernels {
     using T = Stored<scalar_of(type)>;
     using Lane = Arithmetic<T>;
     if constexpr (!is_integer(type)) {
-      if (is_iamax(op)) return &unrounded_tile<T, LargestMagnitude<Lane, is_complex(type)>>;
+      if (info(op).term == Term::magnitude) return &unrounded_tile<T, LargestMagnitude<Lane, is_complex(type)>>;
     }
-    if (op == Op::min || op == Op::argmin) return &unrounded_tile<T, Extreme<Op::min, Lane>>;
-    if (op == Op::max || op == Op::argmax) return &unrounded_tile<T, Extreme<Op::max, Lane>>;
+    if (info(op).of_values == Op::min) return &unrounded_tile<T, Extreme<Op::min, Lane>>;
+    if (info(op).of_values == Op::max) return &unrounded_tile<T, Extreme<Op::max, Lane>>;
     if constexpr (is_integer(type)) {
       using Word = std::make_unsigned_t<T>;
       return visit(op, [](auto tag) -> UnroundedKernel {

@@ -2,24 +2,24 @@
 namespace rb::host::HWY_NAMESPACE {
 
 // A term is left(x) * right(x, y) for an operator that multiplies, and otherwise left(x).
-template <Op op, class V>
+template <Term kind, class V>
 HWY_INLINE V left(V x) {
-  if constexpr (op == Op::asum) return hn::Abs(x);
+  if constexpr (kind == Term::magnitude) return hn::Abs(x);
   return x;
 }
 
-template <Op op, class V>
+template <Term kind, class V>
 HWY_INLINE V right(V x, V y) {
-  return op == Op::dot ? y : x;
+  return kind == Term::product ? y : x;
 }
 
-template <Op op, class V>
-HWY_INLINE V term(V x, V y) {
-  if constexpr (multiplies(op)) return hn::Mul(x, right<op>(x, y));
-  return left<op>(x);
+template <Term kind, class V>
+HWY_INLINE V term_of(V x, V y) {
+  if constexpr (multiplies(kind)) return hn::Mul(x, right<kind>(x, y));
+  return left<kind>(x);
 }
 
-template <Op op, class Real>
+template <Term kind, class Real>
 struct PlainSum {
   using Lane = Real;
   Vector<Lane> sum;
@@ -27,14 +27,14 @@ struct PlainSum {
   explicit PlainSum(double /*scale*/) : sum(hn::Zero(Tag<Lane>())) {}
 
   HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
-    sum = multiplies(op) ? hn::MulAdd(x, right<op>(x, y), sum) : hn::Add(sum, left<op>(x));
+    sum = multiplies(kind) ? hn::MulAdd(x, right<kind>(x, y), sum) : hn::Add(sum, left<kind>(x));
   }
   [[nodiscard]] HWY_INLINE DoubleDouble result() const { return {sum_of_lanes<Lane>(sum)}; }
 };
 
 template <class Real>
-struct ScaledSquares : PlainSum<Op::sumsq, Real> {
-  using Squares = PlainSum<Op::sumsq, Real>;
+struct ScaledSquares : PlainSum<Term::square, Real> {
+  using Squares = PlainSum<Term::square, Real>;
   Vector<Real> factor;
 
   explicit ScaledSquares(double scale)
@@ -43,7 +43,7 @@ struct ScaledSquares : PlainSum<Op::sumsq, Real> {
   HWY_INLINE void add(Vector<Real> x, Vector<Real> y) { Squares::add(hn::Mul(x, factor), y); }
 };
 
-template <Op op>
+template <Term kind>
 struct CompensatedSum {
   using Lane = double;
   Vector<Lane> sum;
@@ -52,13 +52,13 @@ struct CompensatedSum {
   explicit CompensatedSum(double /*scale*/) : sum(hn::Zero(Tag<Lane>())), error(sum) {}
 
   HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
-    const auto next = term<op>(x, y);
+    const auto next = term_of<kind>(x, y);
     const auto before = sum;
     sum = before + next;
     const auto taken = sum - before;
     auto lost = (before - (sum - taken)) + (next - taken);
     // A fused multiply-add gives a product's own rounding error.
-    if constexpr (multiplies(op)) lost = lost + hn::MulSub(x, right<op>(x, y), next);
+    if constexpr (multiplies(kind)) lost = lost + hn::MulSub(x, right<kind>(x, y), next);
     error = error + lost;
   }
 
@@ -70,7 +70,7 @@ struct CompensatedSum {
 };
 
 // Nothing here but a lost bit raises the inexact flag: Round() is of the kind that never does.
-template <Op op>
+template <Term kind>
 struct SplitSum {
   using Lane = double;
   Vector<Lane> wholes;
@@ -81,7 +81,7 @@ struct SplitSum {
       : wholes(hn::Zero(Tag<Lane>())), fractions(wholes), factor(scale) {}
 
   HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
-    const auto scaled = term<op>(x, y) * hn::Set(Tag<Lane>(), factor);
+    const auto scaled = term_of<kind>(x, y) * hn::Set(Tag<Lane>(), factor);
     const auto whole = hn::Round(scaled);
     wholes = wholes + whole;
     fractions = fractions + (scaled - whole);
@@ -93,12 +93,12 @@ struct SplitSum {
 };
 
 // Each factor is cut into two halves of 26 bits, whose products are exact (Dekker).
-template <Op op>
+template <Term kind>
 struct SplitProducts {
   using Lane = double;
-  SplitSum<Op::sum> highs;
-  SplitSum<Op::sum> crosses;
-  SplitSum<Op::sum> lows;
+  SplitSum<Term::element> highs;
+  SplitSum<Term::element> crosses;
+  SplitSum<Term::element> lows;
 
   explicit SplitProducts(double scale)
       : highs(scale), crosses(scale * 0x1p26), lows(scale * 0x1p52) {}
@@ -112,9 +112,9 @@ struct SplitProducts {
 
   HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
     const auto x_high = high_half(x);
-    const auto y_high = high_half(right<op>(x, y));
+    const auto y_high = high_half(right<kind>(x, y));
     const auto x_low = x - x_high;
-    const auto y_low = right<op>(x, y) - y_high;
+    const auto y_low = right<kind>(x, y) - y_high;
     highs.add(x_high * y_high, y);
     crosses.add(hn::MulAdd(x_high, y_low, x_low * y_high), y);
     lows.add(x_low * y_low, y);

@@ -23,7 +23,7 @@ struct Wrapping {
     return a + b;
   }
 
-  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) { total = combine(total, term<op>(x, y)); }
+  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) { total = combine(total, term_of<info(op).term>(x, y)); }
 
   [[nodiscard]] HWY_INLINE std::uint64_t result() const {
     Word answer = kIdentity;

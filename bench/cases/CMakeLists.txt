@@ -1,0 +1,4 @@
+rb_cold_layer(cases
+  axes.cpp case.cpp check.cpp input_cache.cpp input_layout.cpp kernel_file.cpp output_buffer.cpp
+  record.cpp)
+target_link_libraries(rb_cases PUBLIC rb_jit rb_machine rb_oracle)

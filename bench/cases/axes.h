@@ -1,0 +1,35 @@
+// The axes along which cases differ. One table gives each its flag, its part of a case's name, its
+// field in a result file, and its way to the worker.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "cases/selection.h"
+
+namespace rb {
+
+struct Axis {
+  const char* field;  // in a result file, and before the colon in a case's name
+  const char* flag;
+  const char* placeholder;  // for the help
+  const char* help;
+  bool is_input;   // it shapes the input, so `check`, which has inputs of its own, lacks the flag
+  bool is_number;  // in a result file
+  // Where a flag that takes a list keeps it. Such an axis has a fixed place in a case's name; the
+  // others are named only where they differ from their default.
+  Words Selection::*list;
+  std::string (*get)(const Workload&);
+  void (*set)(Workload&, const std::string&);  // throws UsageError
+};
+
+std::span<const Axis> axes();
+
+// Those of the axes without a list that are away from their defaults, by field.
+Params unusual_axes(const Workload& workload);
+
+// `renaming` holds the parameters that were chosen away from their defaults.
+std::string case_name(const Workload& workload, const std::string& strategy,
+                      const Params& renaming);
+
+}  // namespace rb

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "core/strategy.h"
+
+namespace rb {
+
+enum class CheckStatus { passed, failed, warning, skipped, known_failure };
+
+constexpr std::string_view name_of(CheckStatus status) {
+  constexpr std::array kNames = {"passed", "failed", "warning", "skipped", "known_failure"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
+
+struct CheckOutcome {
+  CheckStatus status = CheckStatus::passed;
+  std::string reason;  // unless passed, a sentence without a full stop
+  std::string expected;
+  std::string got;
+};
+
+inline constexpr const char* kEventTimerCheck = "event_timer";
+
+// One strategy, operator and type, over awkward sizes, offsets, strides and special values.
+struct StrategyCheck {
+  enum class Effort {
+    simulated,  // a few calls, for a race detector to watch
+    small,
+    large  // also at a size where races show
+  };
+
+  std::string strategy;
+  Op op = Op::sum;
+  Type type = Type::f32;
+  Params params;
+  Effort effort = Effort::small;
+
+  [[nodiscard]] std::string name() const;  // "strategy/tuned/sum/f32"
+};
+
+}  // namespace rb

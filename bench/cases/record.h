@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cases/check.h"
+#include "oracle/status.h"
+#include "cases/case.h"
+
+namespace rb {
+
+// Seconds for one call.
+struct Repetition {
+  std::uint64_t iterations = 0;
+  double wall = 0;
+  double cpu = 0;
+  std::optional<double> device;
+};
+
+// What became of a case. docs/result-format.md explains the fields.
+struct Outcome {
+  Status status = Status::ok;
+  std::string reason;
+  Reason reason_code = Reason::none;
+  Params params;
+  Notes notes;
+  std::string input_digest;
+  std::optional<std::string> value;
+  std::optional<std::string> expected;
+  std::optional<double> ulp_error;
+  std::optional<double> relative_error;
+  std::optional<bool> repeatable;
+  std::optional<double> seconds;
+  std::optional<double> device_seconds;
+  std::optional<double> upload_seconds;
+  std::optional<double> reference_seconds;
+  std::optional<double> predicted_seconds;
+  std::optional<double> ceiling_bytes_per_second;
+  std::optional<double> ceiling_fraction;
+  std::vector<Repetition> repetitions;
+
+  // Gives the case a status at which it has no speed to show.
+  void drop(Status why, std::string sentence, Reason code);
+  [[nodiscard]] bool stands() const { return status == Status::ok || status == Status::inaccurate; }
+};
+
+struct GroupReport {
+  std::vector<Outcome> outcomes;  // in the order of the cases
+  std::vector<std::string> warnings;
+};
+
+// All that is known of one case.
+struct Record {
+  Workload workload;
+  Case spec;
+  Outcome outcome;
+
+  // Whether it makes the exit status 1. A library's wrong answer is a finding, not our failure.
+  [[nodiscard]] bool fails() const;
+};
+
+struct CheckRecord {
+  std::string name;
+  std::string device;
+  CheckOutcome outcome;
+  std::string reproduce;
+  double seconds = 0;
+};
+
+// What a device can do, measured once before its cases.
+struct Calibration {
+  double bytes_per_second = 0;  // the ceiling; 0 if it could not be measured
+  bool device_clock = false;    // the event timer is sound, and the ceiling is in its time
+  Params shape;                 // the read-only kernel that was fastest
+};
+
+}  // namespace rb

@@ -1,0 +1,96 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "cli/console/checks.h"
+#include "cli/console/output.h"
+#include "cli/console/progress.h"
+#include "core/names.h"
+#include "core/text.h"
+#include "cli/session.h"
+#include "select/known_failures.h"
+#include "results/result_file.h"
+#include "machine/stopwatch.h"
+
+namespace rb {
+namespace {
+
+std::string reproducing_command(const ScheduledCheck& check, const Options& options) {
+  std::string command = fmt::format("reducebench check --device {} --only {}", check.device,
+                                    shell_quoted(check.name));
+  if (const auto* request = std::get_if<StrategyCheckRequest>(&check.request)) {
+    command += " --strategy " + shell_quoted(request->check.strategy);
+    if (!options.kernels.empty()) {
+      command += fmt::format("{} --op {} --type {}", options.kernel_flags.command_line(),
+                             info(request->check.op).name, info(request->check.type).name);
+    }
+    for (const auto& [name, value] : request->check.params) {
+      command += " --param " + shell_quoted(fmt::format("{}={}", name, value));
+    }
+  }
+  if (options.checks.races) command += " --races";
+  if (options.repeat > 1) command += fmt::format(" --repeat {}", options.repeat);
+  return command;
+}
+
+CheckRecord run_check(Session& session, const ScheduledCheck& check, const Options& options) {
+  CheckRecord record{check.name, check.device, {}, reproducing_command(check, options)};
+  const Stopwatch stopwatch;
+  for (int round = 0; round < options.repeat && record.outcome.status == CheckStatus::passed;
+       ++round) {
+    const Reply reply = session.worker.ask(check.request);
+    const auto* failure = std::get_if<Failure>(&reply);
+    if (failure != nullptr && failure->code == Reason::usage) throw UsageError(failure->reason);
+    record.outcome = failure != nullptr ? CheckOutcome{CheckStatus::failed, failure->reason}
+                                        : std::get<CheckOutcome>(reply);
+    if (const auto report =
+            session.race_detector ? session.race_detector->take_report() : std::nullopt) {
+      session.worker.stop();
+      record.outcome = {CheckStatus::failed, *report};
+    }
+  }
+  record.seconds = stopwatch.seconds();
+  return record;
+}
+
+}  // namespace
+
+ExitStatus check_command(const Options& options) {
+  const KnownFailures known_failures(options.known_failures);
+  Session session(options);
+  auto scheduled =
+      schedule_checks(options.checks, options.selection, session.selected, session.catalogue);
+  std::erase_if(scheduled, [&](const ScheduledCheck& check) { return !session.owns(check.device); });
+  if (options.list_only) {
+    for (const ScheduledCheck& check : scheduled) print_line(check.device + " " + check.name);
+    return kFine;
+  }
+
+  ResultDocument document(session.context(options.settings.over({}), false), session.devices,
+                          session.catalogue);
+  std::vector<CheckRecord> checks;
+  const auto work = [&](const Session::Checkpoint& checkpoint) {
+    Progress progress(scheduled.size(), false);
+    for (const ScheduledCheck& check : scheduled) {
+      progress.step(check.device + " " + check.name);
+      CheckRecord& record = checks.emplace_back(run_check(session, check, options));
+      if (record.outcome.status == CheckStatus::failed && known_failures.excuses(check.name)) {
+        record.outcome.status = CheckStatus::known_failure;
+      }
+      document.add(record);
+      checkpoint();
+    }
+  };
+  const auto conclude = [&] {
+    for (const DeviceInfo& device : session.devices) print_checks(checks, device);
+  };
+  session.record(options.out.empty() ? "" : result_path(options.out, session.rank), document, work,
+                 conclude);
+  const auto failed = [](const CheckRecord& one) {
+    return one.outcome.status == CheckStatus::failed;
+  };
+  return std::ranges::any_of(checks, failed) ? kFoundFault : kFine;
+}
+
+}  // namespace rb

@@ -1,0 +1,212 @@
+#include "cli/flags.h"
+
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <limits>
+
+#include "cli/commands.h"
+#include "cli/flag_group.h"
+#include "machine/version.h"
+#include "cases/axes.h"
+
+namespace rb {
+namespace {
+
+constexpr const char* kExamples = R"(Examples:
+  reducebench                                  verify and time the default suite on every device
+  reducebench --device gpu --op iamax --size 2^10..2^28
+  reducebench --input readings.npy             which strategy suits my array?
+  reducebench reduce --input prices.csv --column total --type f64
+  reducebench check --device opencl:0          can this driver be trusted?
+  reducebench --kernel dot.cl --op dot         is my kernel right, and how fast is it?
+  reducebench tune --device gpu --op sum       find the best parameters, for later runs to use
+  reducebench export --device gpu --op sum     take the fastest kernel home
+
+`reducebench COMMAND --help` lists a command's flags.
+Exit status: 0 fine; 1 a wrong answer, an error or a failed check; 2 bad usage or input.)";
+
+void add_axes(FlagGroup& flags, Selection& selection, bool of_input) {
+  for (const Axis& axis : axes()) {
+    if (axis.is_input != of_input) continue;
+    if (axis.list != nullptr) {
+      flags.list(axis.flag, axis.placeholder, selection.*axis.list, axis.help);
+    } else {
+      const auto set = [&](const std::string& given) { axis.set(selection.common, given); };
+      flags.value(axis.flag, axis.placeholder, set, axis.help);
+    }
+  }
+}
+
+void add_subjects(CLI::App& command, Options& options) {
+  Selection& selection = options.selection;
+  FlagGroup flags(command, "Selection (lists take commas; see `reducebench list`)");
+  add_axes(flags, selection, false);
+  flags.list("--strategy", "LIST", selection.strategies, "strategies and peer libraries [all]");
+  flags.list("--param", "NAME=V1,V2", selection.params,
+             "a strategy's parameter; each value makes a case");
+}
+
+void add_user_kernel(CLI::App& command, Options& options) {
+  KernelFlags& kernel = options.kernel_flags;
+  FlagGroup flags(command, "Your own kernel");
+  flags.list("--kernel", "FILE", kernel.paths, "a .cl or .cu file, run as a strategy of its name");
+  flags.text("--entry", "NAME", kernel.entry, "the kernel, where the file has several");
+  flags.text("--args", "LIST", kernel.arguments,
+             "its arguments in order, from x, y, n, n32, offset, stride, out,\n"
+             "out_index, scratch and literals such as i32:4 [x,n,out,scratch]");
+  flags.either("--finish", "host", "direct", kernel.direct,
+               "out holds a partial for each group, or out[0] the answer [host]");
+}
+
+void add_input(CLI::App& command, Options& options) {
+  Selection& selection = options.selection;
+  FlagGroup flags(command, "Input");
+  add_axes(flags, selection, true);
+  const auto add_file = [&selection](const std::string& given) {
+    selection.files.push_back(given == "-" ? "/dev/stdin" : given);
+  };
+  flags.each("--input", "FILE", add_file, ".npy, raw .bin, text or CSV, or -; twice for dot");
+  flags.list("--column", "NAME|N", selection.columns, "of a text file, from 1; twice for dot");
+}
+
+void set_min_time(GivenSettings& settings, std::string text) {
+  const std::string flag = "--benchmark_min_time";
+  const bool counts = text.ends_with('x');
+  if (counts || text.ends_with('s')) text.pop_back();
+  settings.iterations = counts ? number_from<std::uint64_t>(flag, text, 1, 1'000'000'000) : 0;
+  if (!counts) settings.min_time = number_from(flag, text, 0.0, 3600.0);
+}
+
+void add_timeout(FlagGroup& flags, Options& options) {
+  flags.number("--timeout", "SECONDS", options.settings.timeout, 0.001, 1e6,
+               "a call that takes longer is stopped, and is an error [60]");
+}
+
+// What every command that times has.
+FlagGroup add_judging(CLI::App& command, Options& options) {
+  FlagGroup flags(command, "Measuring");
+  add_timeout(flags, options);
+  flags.number("--tolerance", "FACTOR", options.settings.tolerance, 0.0, 1e18,
+               "epsilons of error beyond which a float result is inaccurate [1000]");
+  flags.either("--clock", "wall", "device", options.device_clock, "what ranks the cases [wall]");
+  flags.text("--tuning", "FILE|none", options.tuning,
+             "the tuned parameters [reducebench/tuning.json in the cache folder]");
+  return flags;
+}
+
+void add_measuring(CLI::App& command, Options& options) {
+  GivenSettings& settings = options.settings;
+  FlagGroup flags = add_judging(command, options);
+  flags.number("--budget", "SECONDS", settings.budget, 1e-9, 1e6,
+               "skip a case whose call would take longer [0.25]");
+  flags.text("--like", "FILE", options.like, "repeat the cases and parameters of a result file");
+
+  FlagGroup google(command, "Google Benchmark's flags");
+  google.text("--benchmark_filter", "REGEX", options.selection.filter, "on the case name");
+  google.number("--benchmark_repetitions", "N", settings.repetitions, 1, 10'000, "[5]");
+  google.value(
+      "--benchmark_min_time", "0.1s|100x",
+      [&settings](const std::string& given) { set_min_time(settings, given); },
+      "of each repetition [0.005s]");
+  google.toggle("--benchmark_list_tests", options.list_only, "print the case names and stop");
+  google.either("--benchmark_format", "console", "json", options.json_output, "of standard output");
+  const auto only_json = [](const std::string& given) {
+    if (given != "json") throw UsageError("--benchmark_out_format: the file is always json");
+  };
+  google.value("--benchmark_out_format", "json", only_json, "of the result file");
+}
+
+void add_output(CLI::App& command, Options& options) {
+  const auto add_label = [&options](const std::string& given) {
+    const auto equals = given.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      throw UsageError(fmt::format("--label '{}': write KEY=VALUE", given));
+    }
+    options.labels[given.substr(0, equals)] = given.substr(equals + 1);
+  };
+  FlagGroup flags(command, "Output");
+  flags.text("--out,--benchmark_out", "FILE", options.out,
+             "the result file; {host}, {rank} and {date} are filled in");
+  flags.each("--label", "KEY=VALUE", add_label, "stored in the result's context");
+}
+
+void add_checking(CLI::App& command, Options& options) {
+  FlagGroup flags(command, "Checking");
+  flags.toggle("--full", options.checks.full, "every strategy with every operator and type");
+  flags.toggle("--small", options.checks.small, "no large inputs, for simulators");
+  flags.toggle("--races", options.checks.races, "look for races under Oclgrind, on its device");
+  flags.list("--only", "LIST", options.checks.only, "names, their first parts, or with * and ?");
+  flags.toggle("--list", options.list_only, "print the names and stop");
+  flags.number("--repeat", "N", options.repeat, 1, 1'000'000, "run each check N times [1]");
+  flags.text("--known-failures", "FILE", options.known_failures,
+             "checks that may fail, one a line");
+  add_timeout(flags, options);
+}
+
+void add_flags(CLI::App& command, Options& options) {
+  const std::string& name = command.get_name();
+  if (name == "devices" || name == "list") return;
+  add_subjects(command, options);
+  add_user_kernel(command, options);
+  if (name == "check") {
+    add_checking(command, options);
+    return add_output(command, options);
+  }
+  add_input(command, options);
+  if (name == "tune") {
+    FlagGroup flags = add_judging(command, options);
+    flags.toggle("--list", options.list_only, "print the values that would be searched, and stop");
+    flags.number("--time", "SECONDS", options.tuning_seconds, 0.001, 1e6,
+                 "for the whole search [60]");
+    command.footer(
+        "With no --strategy or --kernel, it tunes `tuned`. A --param with one value is fixed;\n"
+        "one with several is searched over those.\n\n"
+        "Examples:\n  reducebench tune --device opencl:0 --op sum --type f32 --time 30");
+  } else if (name == "export") {
+    add_judging(command, options);
+    FlagGroup(command, "Output").text("--out", "FOLDER", options.out, "where the two files go [.]");
+    command.footer(
+        "It takes one --op [sum], --type and --size [2^24]. If that leaves several cases,\n"
+        "it times them and exports the fastest.\n\n"
+        "Examples:\n  reducebench export --device opencl:0 --strategy tuned --op dot");
+  } else {
+    add_measuring(command, options);
+    add_output(command, options);
+  }
+}
+
+}  // namespace
+
+bool read_flags(std::vector<std::string> words, Options& options) {
+  CLI::App app("Verifies and times parallel reductions on every device, beside the best libraries.",
+               "reducebench");
+  app.set_version_flag("--version",
+                       fmt::format("reducebench {} ({})", kBuild.version, kBuild.commit));
+  app.footer(kExamples);
+  app.require_subcommand(0, 1);
+  for (const Command& command : kCommands) {
+    add_flags(*app.add_subcommand(std::string(command.name), std::string(command.summary)),
+              options);
+  }
+  try {
+    std::ranges::reverse(words);
+    app.parse(words);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return false;
+  } catch (const CLI::ParseError& fault) {
+    for (const auto& word : app.remaining(true)) {
+      std::error_code ignored;
+      if (!std::filesystem::is_regular_file(word, ignored)) continue;
+      throw UsageError(fmt::format("{} needs a flag before it, such as --input or --kernel", word));
+    }
+    throw UsageError(fmt::format("{}; see `reducebench {} --help`", fault.what(), options.command));
+  }
+  return true;
+}
+
+}  // namespace rb

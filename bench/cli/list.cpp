@@ -1,0 +1,60 @@
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include "cli/commands.h"
+#include "cli/console/output.h"
+#include "inputs/generator.h"
+#include "catalogue/catalogue.h"
+
+namespace rb {
+namespace {
+
+void print_entry(std::string_view name, std::string_view description) {
+  print_wrapped(fmt::format("  {:<19}", name), std::string(description));
+}
+
+void print_strategy(const Catalogue& catalogue, const std::string& name) {
+  std::set<std::string_view> backends;
+  StrategyPtr first;
+  for (const Backend backend : {Backend::opencl, Backend::cuda, Backend::host}) {
+    const StrategyPtr strategy = catalogue.find(name, backend);
+    if (strategy) backends.insert(name_of(backend));
+    if (!first) first = strategy;
+  }
+  const StrategyInfo& about = first->info();
+  std::string text = fmt::format("{} [{}]", about.description, fmt::join(backends, ", "));
+  if (about.peer) {
+    text += "; " + (about.version.empty() ? first->refusal({}, {}, {}).value_or(Skip{}).reason
+                                          : about.library + " " + about.version);
+  }
+  print_entry(name, text);
+}
+
+std::string types_of(const Operator& op) {
+  std::vector<std::string_view> classes;
+  if ((op.type_classes & kIntegers) != 0) classes.emplace_back("integers");
+  if ((op.type_classes & kReals) != 0) classes.emplace_back("reals");
+  if ((op.type_classes & kComplexes) != 0) classes.emplace_back("complex");
+  return fmt::format("{}", fmt::join(classes, ", "));
+}
+
+}  // namespace
+
+ExitStatus list_command(const Options& /*options*/) {
+  const Catalogue catalogue;
+  print_line("Strategies (--strategy)", Style::bold);
+  for (const auto& name : catalogue.names()) print_strategy(catalogue, name);
+  print_heading("Operators (--op)");
+  for (const Operator& op : kOperators) {
+    print_entry(op.name, fmt::format("{} [{}]", op.description, types_of(op)));
+  }
+  print_heading("Types (--type)");
+  for (const TypeInfo& type : kTypes) print_entry(type.name, type.description);
+  print_heading("Generators (--data)");
+  for (const Generator& generator : kGenerators) print_entry(generator.name, generator.description);
+  return kFine;
+}
+
+}  // namespace rb

@@ -1,0 +1,82 @@
+#include "cli/options.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "cli/commands.h"
+#include "core/names.h"
+#include "core/text.h"
+#include "cli/flags.h"
+
+namespace rb {
+namespace {
+
+// A kernel runs beside what --strategy names, or else beside one yardstick.
+void select_kernels(Options& options) {
+  Selection& selection = options.selection;
+  Words ops = selection.ops;
+  options.kernels = read_kernels(options.kernel_flags, ops);
+  if (options.kernels.empty()) return;
+  // Under --like, the baseline selects the cases, and --op only says what the kernel computes.
+  selection.ops = options.like.empty() ? ops : Words();
+  if (!options.like.empty()) return;
+  const bool compares = options.command == "run" || options.command == "reduce";
+  if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
+  for (const KernelFile& file : options.kernels) {
+    selection.strategies.push_back(file.name);
+    if (options.command == "check" && selection.types.empty() && !file.is_generic()) {
+      selection.types = {"f32"};
+    }
+  }
+}
+
+// `run` may be left out.
+void make_command_explicit(std::vector<std::string>& words) {
+  if (!words.empty() && lower(words[0]) == "help") {
+    words.erase(words.begin());
+    words.emplace_back("--help");
+  }
+  const Words general = {"-h", "--help", "--version"};
+  if (words.empty() || (words[0].starts_with('-') && std::ranges::count(general, words[0]) == 0)) {
+    words.insert(words.begin(), "run");
+  }
+  if (words[0].starts_with('-')) return;
+  const Words commands = names_in(kCommands);
+  if (std::ranges::count(commands, lower(words[0])) == 0) {
+    throw UsageError(fmt::format("unknown command '{}': choose from {}; a file needs --input",
+                                 words[0], fmt::join(commands, ", ")));
+  }
+  words[0] = lower(words[0]);
+}
+
+}  // namespace
+
+Settings GivenSettings::over(Settings settings) const {
+  settings.repetitions = repetitions.value_or(settings.repetitions);
+  settings.min_time = min_time.value_or(settings.min_time);
+  settings.iterations = iterations.value_or(settings.iterations);
+  settings.budget = budget.value_or(settings.budget);
+  settings.timeout = timeout.value_or(settings.timeout);
+  settings.tolerance = tolerance.value_or(settings.tolerance);
+  return settings;
+}
+
+std::optional<Options> parse_options(std::vector<std::string> arguments) {
+  Options options;
+  std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  options.arguments = std::move(arguments);
+  make_command_explicit(words);
+  options.command = words.front();
+
+  if (!read_flags(std::move(words), options)) return std::nullopt;
+  select_kernels(options);
+  if (options.command == "tune" && options.selection.strategies.empty()) {
+    options.selection.strategies = {"tuned"};
+  }
+  options.selection.budget_given = options.settings.budget.has_value();
+  return options;
+}
+
+}  // namespace rb

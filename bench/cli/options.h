@@ -1,0 +1,54 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "cases/case.h"
+#include "select/kernel_flags.h"
+#include "select/check_schedule.h"
+#include "select/pick.h"
+
+namespace rb {
+
+// The settings that were given; the rest are the defaults, or a baseline's.
+struct GivenSettings {
+  std::optional<int> repetitions;
+  std::optional<double> min_time;
+  std::optional<std::uint64_t> iterations;
+  std::optional<double> budget;
+  std::optional<double> timeout;
+  std::optional<double> tolerance;
+
+  [[nodiscard]] Settings over(Settings settings) const;
+};
+
+struct Options {
+  std::string command;
+  std::vector<std::string> arguments;  // the whole command line
+
+  Selection selection;
+  KernelFlags kernel_flags;
+  KernelFiles kernels;
+  GivenSettings settings;
+  std::string like;
+  bool device_clock = false;  // rank by device time
+
+  std::string out;
+  std::map<std::string, std::string> labels;
+  bool list_only = false;
+  bool json_output = false;
+
+  CheckSelection checks;
+  int repeat = 1;
+  std::string known_failures;
+
+  std::string tuning;  // a file, "none", or empty for the one in the cache folder
+  double tuning_seconds = 60;
+};
+
+// Empty if it printed the help or the version. Throws UsageError.
+std::optional<Options> parse_options(std::vector<std::string> arguments);
+
+}  // namespace rb

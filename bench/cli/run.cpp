@@ -1,0 +1,144 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "cli/commands.h"
+#include "cli/console/answers.h"
+#include "cli/console/findings.h"
+#include "cli/console/output.h"
+#include "cli/console/progress.h"
+#include "cli/console/timings.h"
+#include "core/names.h"
+#include "core/text.h"
+#include "cli/session.h"
+#include "select/baseline.h"
+#include "results/result_file.h"
+#include "worker/runner.h"
+#include "machine/timing_hazards.h"
+#include "tune/presets.h"
+#include "cases/axes.h"
+
+namespace rb {
+namespace {
+
+void refuse_other_selection(const Selection& selection) {
+  bool selects = !unusual_axes(selection.common).empty() || !selection.strategies.empty() ||
+                 !selection.params.empty() || !selection.files.empty() || !selection.columns.empty();
+  for (const Axis& axis : axes()) {
+    if (axis.list == nullptr || axis.list == &Selection::devices) continue;
+    selects = selects || !(selection.*axis.list).empty();
+  }
+  if (selects) {
+    throw UsageError(
+        "--like selects the cases: narrow it with --device or --benchmark_filter only");
+  }
+}
+
+std::pair<Schedule, Settings> schedule_run(const Options& options, Session& session) {
+  Baseline chosen;
+  if (options.like.empty()) {
+    chosen.schedule = make_schedule(options.selection, session.selected, session.catalogue);
+    apply_tuning(chosen.schedule, TuningFile(options.tuning), session.selected, session.catalogue,
+                 session.warnings);
+  } else {
+    refuse_other_selection(options.selection);
+    chosen = read_baseline(options.like, session.selected, session.catalogue);
+    apply_filter(chosen.schedule, options.selection.filter);
+    for (const auto& name : chosen.absent_devices) {
+      const auto absence = fmt::format("{} has cases on {}, which is not here", options.like, name);
+      if (chosen.schedule.empty()) throw UsageError(absence);
+      session.warnings.push_back(absence);
+    }
+  }
+  session.inputs.insert(options.selection.files.begin(), options.selection.files.end());
+  for (const CaseGroup& group : chosen.schedule) {
+    session.inputs.insert(group.workload.data.files.begin(), group.workload.data.files.end());
+  }
+  // Judged before the ranks divide it: one that is left with nothing has not been misused.
+  if (!options.list_only || chosen.schedule.empty()) require_work(chosen.schedule);
+  std::erase_if(chosen.schedule,
+                [&](const CaseGroup& group) { return !session.owns(group.workload.device); });
+  Settings settings = options.settings.over(chosen.settings);
+  settings.timed = options.command == "run";
+  return {std::move(chosen.schedule), settings};
+}
+
+bool is_budgeted(const Schedule& schedule) {
+  return std::ranges::any_of(
+      schedule, [](const CaseGroup& group) { return std::ranges::any_of(group.cases, &Case::budgeted); });
+}
+
+std::string describe(const Workload& workload) {
+  return fmt::format("{} {} {} {} {}", workload.device, info(workload.op).name,
+                     info(workload.type).name, workload.data.label(), format_count(workload.n));
+}
+
+std::vector<Record> run_schedule(const Options& options, Session& session, const Schedule& schedule,
+                             const Settings& settings) {
+  ResultDocument document(session.context(settings, is_budgeted(schedule)), session.devices,
+                          session.catalogue);
+  Runner runner(session.worker, settings);
+  std::vector<Record> records;
+
+  const auto work = [&](const Session::Checkpoint& checkpoint) {
+    Progress progress(schedule.size(), settings.timed);
+    session.worker.on_tick = [&](int place) { progress.detail(runner.running(place)); };
+    for (const CaseGroup& group : schedule) {
+      progress.step(describe(group.workload));
+      for (Record& record :
+           runner.run(device_by_id(session.devices, group.workload.device), group)) {
+        document.add(records.emplace_back(std::move(record)));
+      }
+      document.calibrations = runner.calibrations();
+      document.warnings = session.warnings;
+      document.warnings.insert(document.warnings.end(), runner.warnings().begin(),
+                               runner.warnings().end());
+      checkpoint();
+    }
+  };
+  const auto conclude = [&] {
+    session.worker.on_tick = nullptr;
+    if (options.json_output) {
+      std::fputs(document.text().c_str(), stdout);
+    } else {
+      settings.timed ? print_timings(records, session.devices, options.device_clock)
+                     : print_answers(records);
+      print_findings(records);
+      const auto is_tuned = [](const Record& one) { return one.spec.tuned; };
+      if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
+        print_line("Tuned parameters: " + TuningFile(options.tuning).path());
+      }
+    }
+    for (const auto& warning : runner.warnings()) print_warning(warning);
+  };
+  const bool has_file = settings.timed || !options.out.empty();
+  session.record(has_file ? result_path(options.out, session.rank) : "", document, work, conclude);
+  return records;
+}
+
+}  // namespace
+
+ExitStatus run_command(const Options& options) {
+  Session session(options);
+  const auto [schedule, settings] = schedule_run(options, session);
+  if (options.list_only) {
+    for (const CaseGroup& group : schedule) {
+      for (const Case& spec : group.cases) print_line(spec.name);
+    }
+    return kFine;
+  }
+  session.worker.set_timeout(settings.timeout);
+  if (settings.timed) {
+    for (auto& hazard : timing_hazards()) session.warnings.push_back(std::move(hazard));
+  }
+
+  const std::vector<Record> records = run_schedule(options, session, schedule, settings);
+  const auto is_skipped = [](const Record& one) { return one.outcome.status == Status::skipped; };
+  if (!records.empty() && !session.rank && std::ranges::all_of(records, is_skipped)) {
+    throw UsageError("nothing could run: " + records.back().outcome.reason);
+  }
+  return std::ranges::any_of(records, &Record::fails) ? kFoundFault : kFine;
+}
+
+}  // namespace rb

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "cli/options.h"
+#include "catalogue/catalogue.h"
+#include "machine/fleet.h"
+#include "worker/race_detector.h"
+#include "results/result_document.h"
+#include "worker/worker.h"
+
+namespace rb {
+
+// What every command that touches devices begins with: the strategies, a worker, and the devices
+// that this process is to use.
+class Session {
+ public:
+  explicit Session(const Options& options);
+
+  // Runs `work`, which adds to the document and calls `checkpoint` as it goes, and keeps the file
+  // at `path` (none if empty) up to date. `conclude` runs after the work, whole or interrupted.
+  using Checkpoint = std::function<void()>;
+  void record(const std::string& path, ResultDocument& document,
+              const std::function<void(const Checkpoint&)>& work,
+              const std::function<void()>& conclude) const;
+
+  // False for a device that another rank is to use.
+  [[nodiscard]] bool owns(const std::string& device) const;
+
+  [[nodiscard]] RunContext context(const Settings& settings, bool budgeted) const;
+
+  Catalogue catalogue;
+  std::optional<RaceDetector> race_detector;  // with --races
+  Worker worker;
+  std::optional<Rank> rank;
+  std::vector<DeviceInfo> selected;  // by --device
+  std::vector<DeviceInfo> devices;   // of those, this rank's
+  std::vector<std::string> warnings;
+  std::set<std::string> inputs;  // files that the result must not replace
+
+ private:
+  const Options& options_;
+};
+
+}  // namespace rb

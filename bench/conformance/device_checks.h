@@ -1,0 +1,23 @@
+#pragma once
+
+#include <array>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jit/kernel_device.h"
+#include "cases/check.h"
+
+namespace rb {
+
+// `run` throws DeviceError where a driver call fails, and BuildError where a kernel does not build.
+struct DeviceCheck {
+  std::string name;
+  std::function<CheckOutcome(KernelDevice&)> run;
+};
+
+// Atomics, barriers and arithmetic, against values worked out on the host. Listing needs no driver.
+std::vector<DeviceCheck> device_checks();
+
+}  // namespace rb

@@ -1,0 +1,105 @@
+#include "export/exporter.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <map>
+#include <utility>
+
+#include "core/text.h"
+#include "jit/kernel_strategy.h"
+#include "export/launcher.h"
+#include "export/tidy.h"
+
+namespace rb {
+namespace {
+
+using Fields = std::map<std::string, std::string>;
+
+// A template with its #include and #if lines resolved.
+std::string template_for(const Problem& problem, Backend backend, const Launcher& launcher) {
+  Preprocessor text(
+      [](const std::string& name) -> std::optional<SourceFile> { return embedded_file(name); },
+      [](std::string_view) {});
+  text.define("IS_CUDA", backend == Backend::cuda ? 1 : 0);
+  text.define("INPUTS", info(problem.op).inputs());
+  text.define("NEEDS_C11", launcher.needs_c11 ? 1 : 0);
+  text.define("HAS_LOCAL_ARGUMENT", launcher.has_local_argument ? 1 : 0);
+  text.define("FOLDS_ON_HOST", launcher.host_operator.empty() ? 0 : 1);
+  text.include(embedded_file("export/main.in"));
+  return text.text(false);
+}
+
+// Replaces each @NAME@ in one pass, so that a user's text is never taken for one.
+std::string filled(const std::string& form, const Fields& fields) {
+  std::string text;
+  bool is_name = false;
+  for (const auto& piece : split(form, '@')) {
+    text += std::exchange(is_name, !is_name) ? fields.at(piece) : piece;
+  }
+  return text;
+}
+
+std::string cpp_name(Type type) {
+  if (is_complex(type)) return fmt::format("std::array<{}, 2>", info(info(type).arithmetic).name);
+  return std::string(type == Type::f16 || type == Type::bf16 ? "u16" : info(type).name);
+}
+
+std::string one_of(Type type) {
+  return type == Type::f16 ? "0x3c00" : type == Type::bf16 ? "0x3f80" : "1";
+}
+
+}  // namespace
+
+ExportNames::ExportNames(const std::string& stem, Backend backend)
+    : kernel(stem + (backend == Backend::cuda ? ".cu" : ".cl")),
+      host(stem + (backend == Backend::cuda ? "_main.cu" : "_main.cpp")),
+      program(stem) {}
+
+void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& device,
+                      const Catalogue& catalogue) {
+  constexpr std::uint64_t kLarge = 1 << 28;
+  const StrategyPtr strategy = catalogue.find(spec.strategy, device.backend);
+  const auto* kernels = dynamic_cast<const KernelStrategy*>(strategy.get());
+  if (kernels == nullptr || !kernels->is_built_in()) return;
+  const Problem problem = workload.problem();
+  const Params for_large = kernels->plan(problem.resized(kLarge), device, spec.chosen).params;
+  if (for_large == kernels->plan(problem, device, spec.chosen).params) return;
+  spec.preset = for_large;
+  spec.tuned = false;
+}
+
+Exported export_case(const Record& record, const DeviceInfo& device, const Catalogue& catalogue,
+                     const ExportNames& names) {
+  const Problem problem = record.workload.problem();
+  const Launcher launcher =
+      launcher_of(*catalogue.find(record.spec.strategy, device.backend), record, device);
+
+  std::string about = fmt::format(
+      "// {} of {} by the strategy {}, exported by reducebench.\n// Verified at n = {} on {}, with",
+      info(problem.op).name, info(problem.type).name, record.spec.strategy, problem.n(),
+      printable(device.name));
+  for (const auto& [name, value] : record.outcome.params)
+    about += fmt::format("\n//   {} = {}", name, value);
+  const bool is_cuda = device.backend == Backend::cuda;
+  const std::string build =
+      is_cuda ? fmt::format("nvcc -O2 -std=c++17 -arch=native {} -o {}", names.host, names.program)
+              : fmt::format("c++ -O2 -std=c++17 {} -o {} -lOpenCL", names.host, names.program);
+
+  const Fields fields = {{"KERNEL_FILE", c_quoted(names.kernel)},
+                         {"DEVICE", c_quoted(device.name)},
+                         {"ELEMENT", cpp_name(problem.type)},
+                         {"ONE", one_of(problem.type)},
+                         {"ANSWER", cpp_name(problem.result_type())},
+                         {"OPERATOR", launcher.host_operator},
+                         {"BODY", fmt::format("  {}", fmt::join(launcher.body, "\n  "))}};
+  const bool takes_two = info(problem.op).inputs() == 2;
+  const std::string usage = fmt::format(
+      "// Build:  {0}\n// Run:    ./{1} 1000, on that many ones\n//         ./{1} x.bin{2}, on raw elements",
+      build, names.program, takes_two ? " y.bin" : "");
+  const std::string host = filled(template_for(problem, device.backend, launcher), fields);
+  return {fmt::format("{}\n// {} launches it.\n\n{}\n", about, names.host, trim(launcher.kernel)),
+          fmt::format("{}\n//\n{}\n\n{}", about, usage, without_unused(host)), build};
+}
+
+}  // namespace rb

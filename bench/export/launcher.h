@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cases/record.h"
+
+namespace rb {
+
+// The parts of an exported program that depend on its strategy.
+struct Launcher {
+  std::string kernel;
+  std::string host_operator;      // as C++; empty unless the host folds partials
+  std::vector<std::string> body;  // the lines of reduce()
+  bool has_local_argument = false;
+  bool needs_c11 = false;         // its fence is not in OpenCL C 1.2
+};
+
+// `strategy` is one with kernel text, ours or the user's, and `record` a case of it that ran.
+Launcher launcher_of(const Strategy& strategy, const Record& record, const DeviceInfo& device);
+
+}  // namespace rb

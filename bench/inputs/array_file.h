@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "inputs/source.h"
+#include "inputs/convert.h"
+#include "inputs/file.h"
+
+namespace rb {
+
+// How one item of a binary file is written.
+struct Encoding {
+  std::string_view code;  // NumPy's, without the byte order: "f4"
+  std::size_t bytes;
+  Type type;  // holds every value, and has the same bits if it has the same size
+  Number (*decode)(const std::byte*);
+};
+
+// Null for a dtype that has no element type here.
+const Encoding* find_encoding(std::string_view code);
+
+// An array of items in a binary file.
+struct ArrayLayout {
+  const Encoding* encoding;
+  bool big_endian = false;
+  bool fortran_order = false;
+  std::uint64_t start = 0;
+  std::uint64_t count = 0;
+  std::vector<std::uint64_t> shape;
+};
+
+// The items in C order, converted to `type`. Refuses the file if one of them does not fit.
+SourcePtr array_source(FilePtr file, const ArrayLayout& layout, Type type);
+
+// A file of nothing but little-endian elements.
+SourcePtr raw_source(FilePtr file, Type type);
+
+}  // namespace rb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+
+#include "inputs/source.h"
+#include "inputs/parallel.h"
+
+namespace rb {
+
+inline constexpr std::size_t kBlock = 512;
+
+// Fills a block of at most kBlock scalars, the first of which has the given index. Doubles are
+// rounded to the element type, and words are its bits. It is called from many threads.
+template <class Scalar>
+using Filler = std::function<void(std::uint64_t, std::span<Scalar>)>;
+
+// A source whose elements are worked out each time that they are read.
+SourcePtr computed(Type type, std::uint64_t size, Filler<double> fill);
+SourcePtr computed(Type type, std::uint64_t size, Filler<std::uint64_t> fill);
+
+// The filler whose scalar i is formula(i).
+template <class Formula, class Scalar = std::invoke_result_t<Formula, std::uint64_t>>
+Filler<Scalar> by_index(Formula formula) {
+  return [formula](std::uint64_t first, std::span<Scalar> block) {
+    vectorised([=] {
+      for (std::size_t i = 0; i < block.size(); ++i) block[i] = formula(first + i);
+    });
+  };
+}
+
+}  // namespace rb

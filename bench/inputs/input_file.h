@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "inputs/source.h"
+
+namespace rb {
+
+struct InputFile {
+  std::string path;
+  std::optional<Type> type;  // convert to this, rounding once; otherwise the file's own
+  std::string column;        // of a text file: a name or a number from 1
+};
+
+// Opens a .npy, raw or text file. Anything wrong with it, or with a value's fit in the type, is
+// thrown here as a UsageError, before a device does any work.
+SourcePtr open_input(const InputFile& file);
+
+// The path under which a worker finds the same bytes. For a pipe, that is this process's copy.
+std::string path_for_worker(const std::string& path);
+
+// Elements offset, offset + stride, ... of `whole`: as many as fit.
+SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset);
+
+}  // namespace rb

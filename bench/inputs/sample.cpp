@@ -1,0 +1,107 @@
+#include "inputs/sample.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "core/text.h"
+#include "inputs/decimal.h"
+
+namespace rb {
+namespace {
+
+constexpr std::size_t kSampleRows = 1000;
+
+// "1,5" and "1 000" are one number or two. A header or --column can settle it.
+bool is_two_columns(const File& file, const Sample& divided, const std::string& column) {
+  const bool one_name = divided.start > 0 && divided.rows[divided.start - 1].cells.size() == 1;
+  const auto number = parse_number<std::size_t>(column);
+  if (one_name) return number.value_or(1) > 1;
+  if (divided.header() != nullptr || number) return true;
+  const Row& row = divided.data().front();
+  file.refuse_line(
+      row.line,
+      fmt::format(
+          "{} could be one number or several; choose a column with --column, or "
+          "put a header of one name above the numbers",
+          excerpt(fmt::to_string(fmt::join(row.cells, std::string(1, divided.delimiter))))));
+}
+
+}  // namespace
+
+bool is_meant_as_value(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kMissing = {"na",   "n/a", "#n/a", "null",
+                                                        "none", "?",   "-"};
+  if (is_number(cell) || std::ranges::count(kMissing, lower(cell)) > 0) return true;
+  if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return true;
+  const auto is_letter = [](char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; };
+  const auto digit = cell.find_first_of("0123456789");
+  if (digit > 3 || std::ranges::any_of(cell.substr(0, digit), is_letter)) return false;
+  const bool is_date = cell.find_first_of("-/:", digit) != std::string_view::npos;
+  return !is_date && std::ranges::count_if(cell, is_letter) <= 2;
+}
+
+bool has_value(const Row& row) { return std::ranges::any_of(row.cells, is_meant_as_value); }
+
+Sample::Sample(const File& file, char delimiter) : delimiter(delimiter) {
+  RowReader reader(file, delimiter);
+  std::map<std::size_t, std::size_t> rows_of_width;
+  for (Row row; rows.size() < kSampleRows && reader.next(row);) {
+    if (row.is_comment) {
+      if (fitting == 0) comment = row;
+      continue;
+    }
+    rows.push_back(row);
+    if (std::ranges::any_of(row.cells, is_number)) {
+      const bool trails = row.ends_in_delimiter && delimiter != kBlanks;
+      if (delimiter == kUndivided || row.cells.size() > 1 || trails) ++fitting;
+      if (++rows_of_width[row.cells.size()] >= rows_of_width[width]) width = row.cells.size();
+    }
+    if (reader.bytes_read() > 4 * kLongestLine) break;
+  }
+  // Narrower rows with numbers are titles ("Samples: 100") only above the first full row.
+  const auto is_full = [&](const Row& row) { return row.cells.size() >= width; };
+  start = std::find_if(std::ranges::find_if(rows, is_full), rows.end(), has_value) - rows.begin();
+  while (start > 0 && has_value(rows[start - 1])) --start;
+}
+
+const Row* Sample::header() const {
+  if (start == 0) return comment.cells.size() == width ? &comment : nullptr;
+  const auto names = rows[start - 1].cells.size();
+  return names == width || (names > 1 && delimiter != kBlanks) ? &rows[start - 1] : nullptr;
+}
+
+std::size_t Sample::values_in(std::size_t column) const {
+  return std::ranges::count_if(data(),
+                               [&](const Row& row) { return is_meant_as_value(row.cell(column)); });
+}
+
+bool Sample::is_all_numbers() const {
+  return std::ranges::all_of(
+      data(), [](const Row& row) { return std::ranges::all_of(row.cells, is_number); });
+}
+
+Sample best_sample(const File& file, const std::string& column) {
+  Sample best(file, kUndivided);
+  const auto first = best.rows.empty() ? "" : lower(best.rows.front().cell(0));
+  if (first.size() == 5 && first.starts_with("sep=")) return {file, first.back()};  // Excel's hint
+  for (const char delimiter : {'\t', ';', '|', ',', kBlanks}) {
+    Sample sample(file, delimiter);
+    const auto wins_tie = [&] {
+      if (best.delimiter != kUndivided) return sample.is_all_numbers() && !best.is_all_numbers();
+      return delimiter == '\t' || (sample.width == 1 && delimiter != kBlanks) ||
+             is_two_columns(file, sample, column);
+    };
+    if (sample.fitting > best.fitting ||
+        (sample.fitting == best.fitting && best.fitting > 0 && wins_tie())) {
+      best = std::move(sample);
+    }
+  }
+  return best;
+}
+
+}  // namespace rb

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "inputs/rows.h"
+
+namespace rb {
+
+// A number, or a stand-in or a botched one ("N/A", "1.2.3", "12 kg"). To take such a cell for a
+// title would lose a row in silence.
+bool is_meant_as_value(std::string_view cell);
+bool has_value(const Row& row);
+
+// The first rows of a file, as one delimiter divides them.
+struct Sample {
+  Sample(const File& file, char delimiter);
+
+  [[nodiscard]] std::span<const Row> data() const { return std::span(rows).subspan(start); }
+  // The row that names the columns, if there is one.
+  [[nodiscard]] const Row* header() const;
+  [[nodiscard]] std::size_t values_in(std::size_t column) const;
+  [[nodiscard]] bool is_all_numbers() const;
+
+  char delimiter;
+  std::vector<Row> rows;
+  Row comment;              // the last one above the data: numpy.savetxt puts its header there
+  std::size_t fitting = 0;  // rows that the delimiter divides, and that hold a number
+  std::size_t width = 0;    // the commonest count of cells in a row with a number
+  std::size_t start = 0;    // the first row of data
+};
+
+// By the delimiter that fits the file best. `column` is the value of --column, or empty.
+Sample best_sample(const File& file, const std::string& column);
+
+}  // namespace rb

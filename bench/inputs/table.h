@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "inputs/file.h"
+#include "inputs/rows.h"
+
+namespace rb {
+
+// Where the numbers are in a text file.
+struct Table {
+  char delimiter = kUndivided;
+  std::uint64_t first_line = 0;
+  std::size_t column = 0;
+  std::size_t fewest_cells = 0;  // in a row of data
+  std::size_t most_cells = 0;
+  bool is_one_row = false;  // every cell of the only row is an element
+};
+
+// Works this out from the first rows, and refuses a file that can be read in two ways.
+// `column` is the value of --column, or empty.
+Table find_table(const File& file, const std::string& column);
+
+}  // namespace rb

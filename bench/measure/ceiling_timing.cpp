@@ -1,0 +1,81 @@
+#include "measure/ceiling_timing.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "core/text.h"
+#include "measure/probes.h"
+#include "measure/timing.h"
+
+namespace rb {
+namespace {
+
+// A CPU's ceiling drifts, so it is timed anew beside inputs large enough to come near it: its best
+// shape from the first of these sizes, and every shape from the second.
+constexpr std::uint64_t kNearCeiling = 4 << 20;
+constexpr std::uint64_t kAtCeiling = 128 << 20;
+constexpr double kNoise = 0.1;
+
+ReadProbes probe_same_bytes(InputBuffer& buffer, const Params& shape, std::vector<Timed>& entries) {
+  const auto next_input = [&buffer] {
+    const ArrayView arrays = part_of(buffer.next_copy().x, 0, buffer.problem().bytes());
+    return Input{arrays, arrays};
+  };
+  return {buffer, {shape}, buffer.problem().bytes(), next_input, entries};
+}
+
+// Whether even the slowest repetition beat the ceiling by more than noise explains.
+bool beats_ceiling(const Outcome& outcome) {
+  const auto slowest = std::ranges::max(outcome.repetitions, {}, &Repetition::wall);
+  return outcome.ceiling_fraction.value_or(0) * *outcome.seconds / slowest.wall > 1 + kNoise;
+}
+
+}  // namespace
+
+std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier, const PreparedCases& cases,
+                              bool cold, const Settings& settings, const Calibration& calibration) {
+  std::vector<Timed> entries;
+  for (PreparedCase* prepared : cases) {
+    if (!prepared->outcome.stands()) continue;
+    entries.push_back({prepared, [&buffer] { return buffer.next_copy(); },
+                       [&verifier, prepared](Value answer) { verifier.judge(*prepared, answer); }});
+  }
+  if (entries.empty()) return {};
+
+  const DeviceInfo& device = buffer.device().info();
+  const std::uint64_t bytes = buffer.problem().bytes();
+  const bool calibrated = calibration.bytes_per_second > 0;
+  ReadProbes reference;
+  ReadProbes fresh_ceiling;
+  if (calibrated) reference = probe_same_bytes(buffer, calibration.shape, entries);
+  if (calibrated && cold && device.is_cpu() && bytes >= kNearCeiling) {
+    fresh_ceiling = probe_whole_buffer(
+        buffer, bytes >= kAtCeiling ? probe_shapes(device) : std::vector{calibration.shape},
+        entries);
+  }
+  time_interleaved(entries, settings, calibration.device_clock);
+
+  std::vector<std::string> warnings;
+  if (const auto cause = buffer.device().throttling()) {
+    warnings.push_back(fmt::format("{} ran below its normal speed: {}", device.id, *cause));
+  }
+  const double ceiling = fresh_ceiling.bytes_per_second(calibration.device_clock)
+                             .value_or(calibration.bytes_per_second);
+  for (PreparedCase* prepared : cases) {
+    Outcome& outcome = prepared->outcome;
+    if (!outcome.seconds || !calibrated) continue;
+    if (const Outcome* best = reference.best(false)) outcome.reference_seconds = best->seconds;
+    outcome.ceiling_bytes_per_second = ceiling;
+    const auto seconds = calibration.device_clock ? outcome.device_seconds : outcome.seconds;
+    if (seconds > 0) outcome.ceiling_fraction = static_cast<double>(bytes) / *seconds / ceiling;
+    if (cold && beats_ceiling(outcome)) {
+      warnings.push_back(fmt::format(
+          "{} read {} of cold input faster than its ceiling: one of the two timings is off",
+          device.id, format_bytes(bytes)));
+    }
+  }
+  return warnings;
+}
+
+}  // namespace rb

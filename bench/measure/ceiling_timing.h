@@ -1,0 +1,16 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "measure/prepared_case.h"
+#include "measure/verification.h"
+
+namespace rb {
+
+// Times those of the cases that passed, on the copies in the buffer, beside the read-only
+// kernels that they are measured against. Returns warnings about what may have spoilt the timing.
+std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier, const PreparedCases& cases,
+                              bool cold, const Settings& settings, const Calibration& calibration);
+
+}  // namespace rb

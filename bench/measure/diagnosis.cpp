@@ -1,0 +1,185 @@
+#include "measure/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+#include <vector>
+
+#include "core/text.h"
+#include "user_code/user_reducer.h"
+#include "oracle/pattern.h"
+#include "measure/user_verification.h"
+#include "machine/stopwatch.h"
+
+namespace rb {
+namespace {
+
+constexpr std::uint64_t kSeed = 1;
+constexpr std::uint64_t kLargestProbe = 1 << 22;
+constexpr int kMostRepeats = 12;
+constexpr double kRepeatSeconds = 0.5;
+
+std::uint64_t number_in(const Params& map, const std::string& key, std::uint64_t otherwise) {
+  const auto found = map.find(key);
+  return found == map.end() ? otherwise
+                            : parse_number<std::uint64_t>(found->second).value_or(otherwise);
+}
+
+// An array, and after it elements that change no answer.
+class Padded final : public Source {
+ public:
+  Padded(SourcePtr array, Op op, std::uint64_t size)
+      : Source(array->type(), size), array_(std::move(array)), neutral_(info(type()).bytes) {
+    const bool repeats_are_idle = definition(op).answer == Answer::all_bits ||
+                                  (definition(op).compares() && definition(op).of != Of::magnitude);
+    if (repeats_are_idle && array_->size() > 0) array_->read(0, neutral_);
+  }
+
+  void read(std::uint64_t first, std::span<std::byte> out) const override {
+    const std::uint64_t left = array_->size() - std::min(first, array_->size());
+    const std::uint64_t real = std::min(left * neutral_.size(), out.size());
+    if (real > 0) array_->read(first, out.first(real));
+    for (std::uint64_t at = real; at < out.size(); ++at) out[at] = neutral_[at % neutral_.size()];
+  }
+
+ private:
+  SourcePtr array_;
+  std::vector<std::byte> neutral_;
+};
+
+class Diagnoser {
+ public:
+  Diagnoser(const Strategy& strategy, const Params& params, const Problem& problem, InputBuffer& buffer,
+            int place)
+      : strategy_(strategy), params_(params), problem_(problem), buffer_(buffer), place_(place) {}
+
+  std::string run() {
+    PreparedCase original = prepared_at(problem_.n());
+    if (!original.can_run()) return "";
+    const Params& shape = original.outcome.params;
+    span_ =
+        std::min(number_in(shape, "GROUP_SIZE", 256) * number_in(shape, "ITEMS", 1), kLargestProbe);
+    try_sizes();
+    if (wrong_.empty()) {
+      return fmt::format(
+          "\nsmallest failing size found: n = {}\nevidence: the answer is different on "
+          "each run: it was right when tried again, so items race",
+          problem_.n());
+    }
+
+    const Probe& smallest = wrong_.front();
+    const Outcome& outcome = smallest.outcome;
+    std::string lines = fmt::format("\nsmallest failing size found: n = {}", smallest.n);
+    if (outcome.value)
+      lines += fmt::format(", expected {}, got {}", *outcome.expected, *outcome.value);
+    for (const auto& finding : evidence()) lines += "\nevidence: " + finding;
+    return lines;
+  }
+
+ private:
+  struct Probe {
+    std::uint64_t n;
+    Outcome outcome;
+
+    [[nodiscard]] std::uint64_t groups() const { return number_in(outcome.notes, kGroupsNote, 0); }
+  };
+
+  PreparedCase prepared_at(std::uint64_t n) { return {strategy_, params_, problem_.resized(n), buffer_, place_}; }
+
+  // Around one group and a few, whole and not; then upwards until something fails.
+  void try_sizes() {
+    std::set<std::uint64_t> sizes = {1, 2, 3, 5, 33, span_ - 1, span_, span_ + 1, 2 * span_};
+    const std::uint64_t few_groups = 4 * span_;
+    sizes.insert({2 * span_ + 1, few_groups, problem_.n()});
+    for (std::uint64_t n = 4 * few_groups; n < std::min(problem_.n(), kLargestProbe); n *= 4) {
+      sizes.insert(n);
+    }
+    for (const std::uint64_t n : sizes) {
+      if (n > few_groups && !wrong_.empty()) break;
+      if (n > problem_.n() && InputLayout(problem_.resized(n)).total_bytes() > 8 * kLargestWatchedInput) break;
+      PreparedCase prepared = prepared_at(n);
+      if (!prepared.can_run() || (n == 0 && problem_.n() > 0)) continue;
+      verify_user_code(buffer_, problem_.resized(n), kSeed, prepared);
+      (prepared.outcome.stands() ? right_ : wrong_).push_back({n, std::move(prepared.outcome)});
+    }
+  }
+
+  std::vector<std::string> evidence() {
+    std::vector<std::string> found;
+    const auto is_whole = [&](const Probe& probe) { return probe.n % span_ == 0; };
+    const auto is_one_group = [](const Probe& probe) { return probe.groups() == 1; };
+    const bool writes = !wrong_.front().outcome.value;
+    if (!writes && differs_between_runs()) {
+      found.emplace_back("the answer is different on each run of one input: items race");
+    } else if (!writes && reads_beyond()) {
+      found.emplace_back("it reads beyond the buffer: what lies past the end changes the answer");
+    }
+    if (std::ranges::none_of(wrong_, is_whole) && std::ranges::any_of(right_, is_whole) &&
+        !is_whole({problem_.n(), {}})) {
+      found.push_back(
+          fmt::format("only at sizes that are no multiple of the group's {} elements", span_));
+    }
+    if (std::ranges::none_of(wrong_, is_one_group) && std::ranges::any_of(right_, is_one_group)) {
+      found.emplace_back("only with several groups");
+    }
+    if (wrong_.front().outcome.reason.find("wrote no answer") != std::string::npos) {
+      found.emplace_back(
+          "a cell of out was never set; if the kernel leaves its answer in out[0], add --finish "
+          "direct");
+    }
+    return found;
+  }
+
+  // A race shows best at a large size.
+  bool differs_between_runs() {
+    const Problem problem = problem_.resized(std::max(wrong_.back().n, std::min(problem_.n(), kLargestProbe)));
+    PreparedCase prepared = prepared_at(problem.n());
+    if (!prepared.can_run()) return false;
+    buffer_.load(problem, patterns_for(problem, kSeed).front().sources);
+    const Value first = prepared.call(buffer_.first_copy()).value;
+    const Stopwatch stopwatch;
+    for (int k = 0; k < kMostRepeats && stopwatch.seconds() < kRepeatSeconds; ++k) {
+      if (!same_number(first, prepared.call(buffer_.first_copy()).value)) return true;
+    }
+    return false;
+  }
+
+  bool reads_beyond() {
+    const Problem problem = problem_.resized(wrong_.front().n);
+    PreparedCase prepared = prepared_at(problem.n());
+    const Sources sources = patterns_for(problem, kSeed).front().sources;
+    buffer_.load(problem, sources);
+    const Value amid_poison = prepared.call(buffer_.first_copy()).value;
+
+    const Problem longer = problem_.resized(problem.n() + 2 * span_);
+    const auto padded = [&](const SourcePtr& array) -> SourcePtr {
+      return array ? std::make_shared<Padded>(array, problem.op, longer.n()) : nullptr;
+    };
+    buffer_.load(longer, {padded(sources.x), padded(sources.y)});
+    const Value amid_padding = prepared.call(buffer_.first_copy()).value;
+    // What is left in local memory also changes from call to call.
+    buffer_.load(problem, sources);
+    return !same_number(amid_poison, amid_padding) &&
+           same_number(amid_poison, prepared.call(buffer_.first_copy()).value);
+  }
+
+  const Strategy& strategy_;
+  const Params& params_;
+  Problem problem_;
+  InputBuffer& buffer_;
+  int place_;
+  std::uint64_t span_ = 1;  // the elements of one group
+  std::vector<Probe> right_;
+  std::vector<Probe> wrong_;  // by rising size
+};
+
+}  // namespace
+
+std::string diagnose(const Strategy& strategy, const Params& params, const Problem& problem,
+                     InputBuffer& buffer, int place) {
+  return Diagnoser(strategy, params, problem, buffer, place).run();
+}
+
+}  // namespace rb

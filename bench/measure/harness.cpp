@@ -1,0 +1,123 @@
+#include "measure/harness.h"
+
+#include <fmt/format.h>
+
+#include <deque>
+#include <utility>
+
+#include "core/names.h"
+#include "core/text.h"
+#include "user_code/user_reducer.h"
+#include "measure/prepared_case.h"
+#include "measure/ceiling_timing.h"
+#include "measure/verification.h"
+#include "measure/diagnosis.h"
+#include "measure/user_verification.h"
+
+namespace rb {
+namespace {
+
+void skip_over_budget(Outcome& outcome, double predicted, double budget) {
+  outcome.drop(Status::skipped,
+               fmt::format("one call would take longer than the --budget of {} s", budget),
+               Reason::budget);
+  outcome.predicted_seconds = predicted;
+}
+
+void pass_on_warnings(const Outcome& outcome, std::vector<std::string>& warnings) {
+  const auto log = outcome.notes.find(kWarningsNote);
+  if (log == outcome.notes.end()) return;
+  for (std::string& line : split(log->second, '\n')) {
+    if (line.starts_with("warning: ")) {
+      warnings.push_back(line.substr(line.find(' ') + 1));
+    } else if (line.find(": warning") != std::string::npos) {
+      warnings.push_back(std::move(line));
+    }
+  }
+}
+
+}  // namespace
+
+Harness::Harness(std::shared_ptr<Device> device, Heartbeat& heartbeat)
+    : buffer_(std::move(device), heartbeat) {}
+
+GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue, const Settings& settings,
+                     const Calibration& calibration) {
+  const Workload& workload = group.workload;
+  const Problem problem = workload.problem();
+  const DeviceInfo& device = buffer_.device().info();
+  GroupReport report{std::vector<Outcome>(group.cases.size()), {}};
+
+  const std::uint64_t span = settings.timed && workload.cold ? cold_span(device) : 0;
+  try {
+    buffer_.reserve(InputLayout(problem, span).total_bytes());
+  } catch (const OutOfMemory& failure) {
+    for (Outcome& outcome : report.outcomes)
+      outcome.drop(Status::skipped, failure.what(), Reason::memory);
+    return report;
+  }
+  const Sources sources = inputs_.sources_for(workload);
+
+  std::vector<Forecaster::Subject> subjects;
+  std::deque<PreparedCase> cases;
+  PreparedCases runnable;
+  PreparedCases trusted;
+  const auto is_users = [&](const Strategy& strategy) {
+    return catalogue.file_of(strategy.info().name, device.backend) != nullptr;
+  };
+  for (int place = 0; place < std::ssize(group.cases); ++place) {
+    const Case& spec = group.cases[place];
+    const Forecaster::Subject subject{*catalogue.find(spec.strategy, device.backend), spec.params(),
+                                      problem, place};
+    const auto excess = spec.budgeted
+                            ? forecaster_.excess(subject, settings.budget, sources, buffer_)
+                            : std::nullopt;
+    if (excess) {
+      skip_over_budget(report.outcomes[place], *excess, settings.budget);
+      continue;
+    }
+    subjects.push_back(subject);
+    PreparedCase& prepared =
+        cases.emplace_back(subject.strategy, subject.params, problem, buffer_, place);
+    if (!prepared.can_run()) continue;
+    if (is_users(subject.strategy)) {
+      verify_user_code(buffer_, problem, workload.data.seed, prepared);
+    } else {
+      trusted.push_back(&prepared);
+    }
+    if (prepared.outcome.stands()) {
+      runnable.push_back(&prepared);
+    } else {
+      Verifier(buffer_, problem, sources, settings.tolerance).examine(prepared);
+    }
+  }
+
+  if (!runnable.empty()) {
+    verify_patterns(buffer_, problem, workload.data.seed, trusted);
+    Verifier verifier(buffer_, problem, sources, settings.tolerance);
+    for (PreparedCase* prepared : runnable) verifier.examine(*prepared);
+    if (settings.timed) {
+      buffer_.replicate(span);
+      report.warnings = time_beside_ceiling(buffer_, verifier, runnable, workload.cold, settings, calibration);
+    }
+  }
+
+  for (std::size_t k = 0; k < subjects.size(); ++k) {
+    PreparedCase& prepared = cases[k];
+    if (prepared.can_run()) {
+      forecaster_.remember(subjects[k],
+                           prepared.outcome.seconds.value_or(prepared.last_seconds()));
+    }
+    Outcome& outcome = report.outcomes[subjects[k].place] = std::move(prepared.outcome);
+    pass_on_warnings(outcome, report.warnings);
+    const bool is_baffling = outcome.reason_code == Reason::pattern || outcome.repeatable == false;
+    if (outcome.status == Status::wrong && is_baffling && is_users(subjects[k].strategy)) {
+      outcome.reason +=
+          diagnose(subjects[k].strategy, subjects[k].params, problem, buffer_, subjects[k].place);
+    }
+  }
+  buffer_.heartbeat().announce(Heartbeat::Phase::loading);
+  return report;
+}
+
+}  // namespace rb

@@ -1,0 +1,135 @@
+#include "measure/prepared_case.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/internals.h"
+#include "api/strategies.h"
+#include "core/machine.h"
+#include "core/text.h"
+#include "machine/stopwatch.h"
+#include "oracle/poison.h"
+
+namespace rb {
+namespace {
+
+// A library may return the real result of a complex reduction as a complex number.
+constexpr std::uint64_t kRoomForAnOutput = info(Type::c128).bytes;
+
+Buffer allocate_workspace(Device& device, std::uint64_t bytes) {
+  constexpr std::uint64_t kTrifle = 16 << 20;
+  const DeviceInfo& about = device.info();
+  if (bytes >= kTrifle && (bytes > about.limits.max_allocation_bytes ||
+                           (about.shares_host_memory() && bytes > available_memory() / 10 * 8))) {
+    throw OutOfMemory(fmt::format("its {} of partial results do not fit", format_bytes(bytes)));
+  }
+  return bytes == 0 ? Buffer() : device.allocate(ceil_div(bytes, 4) * 4);
+}
+
+// A Plan refuses a parameter that it lacks, and a baseline may hold one from another version.
+Params declared_only(Params params, const std::vector<Parameter>& declared) {
+  std::erase_if(params, [&](const auto& given) {
+    return std::ranges::count(declared, given.first, &Parameter::name) == 0;
+  });
+  return params;
+}
+
+}  // namespace
+
+PreparedCase::PreparedCase(const Strategy& strategy, const Params& params, const Problem& problem,
+                           InputBuffer& buffer, int place)
+    : buffer_(buffer),
+      problem_(problem),
+      rules_(strategy.info().rules),
+      place_(place),
+      queue_(Internals::queue_on(buffer.shared_device())) {
+  buffer.heartbeat().announce(Heartbeat::Phase::preparing, place);
+  outcome.params = params;
+  try {
+    if (const auto skip = prepare(strategy, params)) {
+      outcome.drop(Status::skipped, skip->reason, skip->code);
+    }
+  } catch (const Unsupported& refusal) {
+    outcome.drop(Status::skipped, refusal.what(), Reason::unsupported);
+  } catch (const OutOfMemory& failure) {
+    outcome.drop(Status::skipped, failure.what(), Reason::memory);
+  } catch (const BuildError& failure) {
+    outcome.drop(Status::error, failure.what(), Reason::build);
+  }
+}
+
+std::optional<Skip> PreparedCase::prepare(const Strategy& strategy, const Params& params) {
+  Device& device = buffer_.device();
+  const StrategyInfo& about = strategy.info();
+  if (auto refusal = strategy.refusal(problem_, device.info(), params)) return refusal;
+  if (find_strategy(library_strategies(), about.name, device.info().backend).get() == &strategy) {
+    plan_.emplace(queue_, Reduction{problem_.op, problem_.type, problem_.geometry,
+                                    problem_.result_type(), about.name,
+                                    declared_only(params, strategy.parameters(problem_, device.info(), params))});
+  } else {
+    const Prepared prepared = strategy.prepare(problem_, device, params);
+    if (const Skip* skip = std::get_if<Skip>(&prepared)) return *skip;
+    const auto& reducer = std::get<std::shared_ptr<Reducer>>(prepared);
+    adapter_ = dynamic_cast<const Adapter*>(reducer.get());
+    if (adapter_ != nullptr || about.peer) {
+      foreign_ = reducer;
+    } else {
+      plan_ = Internals::plan_of(queue_, problem_, reducer);
+    }
+  }
+
+  const Reducer& reducer = plan_ ? Internals::reducer_of(*plan_) : *foreign_;
+  workspace_ = allocate_workspace(device, plan_ ? plan_->workspace_bytes() : reducer.workspace_bytes);
+  output_.emplace(device, problem_.geometry.outputs() * kRoomForAnOutput,
+                  adapter_ == nullptr || !adapter_->accumulates);
+  outcome.params = reducer.params;
+  outcome.notes = reducer.notes;
+  return std::nullopt;
+}
+
+void PreparedCase::arm(const Input& input) {
+  const bool first = !std::exchange(called_, true);
+  buffer_.heartbeat().announce(first ? Heartbeat::Phase::first_call : Heartbeat::Phase::calling,
+                               place_);
+  Device& device = buffer_.device();
+  operands_ = {input.x, input.y, output_->view(), workspace_};
+  if (adapter_ != nullptr) {
+    own_x_ = adapter_->own_buffer(device, input.x);
+    own_y_ = info(problem_.op).inputs() == 2 ? adapter_->own_buffer(device, input.y) : own_x_;
+    if (own_x_) operands_.x = *own_x_;
+    if (own_y_) operands_.y = *own_y_;
+    adapter_->poison();
+  }
+  if (plan_ && workspace_.bytes > 0) device.fill(workspace_, kPoison);
+  output_->poison();
+  device.finish();
+}
+
+void PreparedCase::enqueue() const {
+  const auto& [x, y, out, workspace, state, staging] = operands_;
+  if (!plan_) return foreign_->enqueue(buffer_.device(), operands_);
+  plan_->enqueue(queue_, info(problem_.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out, workspace);
+}
+
+Value PreparedCase::answer() const {
+  return adapter_ != nullptr ? adapter_->answer(*output_, operands_)
+                             : output_->first(problem_.result_type());
+}
+
+Call PreparedCase::call(const Input& input) {
+  arm(input);
+  const Stopwatch stopwatch;
+  enqueue();
+  const Value value = answer();
+  last_seconds_ = stopwatch.seconds();
+  return {value, last_seconds_};
+}
+
+std::pair<Value, std::optional<double>> PreparedCase::call_on_device_clock(const Input& input) {
+  arm(input);
+  const auto seconds = buffer_.device().time_on_device([this] { enqueue(); });
+  return {answer(), seconds};
+}
+
+}  // namespace rb

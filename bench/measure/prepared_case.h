@@ -1,0 +1,67 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "cases/adapter.h"
+#include "cases/record.h"
+#include "measure/input_buffer.h"
+#include "reducebench/plan.h"
+
+namespace rb {
+
+struct Call {
+  Value value;
+  double seconds;
+};
+
+// A strategy made ready for one problem, and what has become of it so far.
+class PreparedCase {
+ public:
+  // `place` is what the heartbeat calls it. A refusal or a failed build ends up in `outcome`.
+  PreparedCase(const Strategy& strategy, const Params& params, const Problem& problem,
+               InputBuffer& buffer, int place = Heartbeat::kNobody);
+
+  [[nodiscard]] bool can_run() const { return output_.has_value(); }
+  [[nodiscard]] bool blocks() const { return adapter_ != nullptr && adapter_->blocks; }
+  [[nodiscard]] const Rules& rules() const { return rules_; }
+  [[nodiscard]] double last_seconds() const { return last_seconds_; }
+
+  Call call(const Input& input);
+  // The same in device time; empty seconds if the device has no such clock.
+  std::pair<Value, std::optional<double>> call_on_device_clock(const Input& input);
+
+  [[nodiscard]] std::optional<std::string> stray_write() const {
+    return adapter_ != nullptr ? adapter_->stray_write() : std::nullopt;
+  }
+
+  Outcome outcome;
+
+ private:
+  std::optional<Skip> prepare(const Strategy& strategy, const Params& params);
+  // One call is these three in turn. The last two are timed.
+  void arm(const Input& input);
+  void enqueue() const;
+  [[nodiscard]] Value answer() const;
+
+  InputBuffer& buffer_;
+  Problem problem_;
+  Rules rules_;
+  int place_;
+  Queue queue_;  // its own, so that a kernel that spoils the queue's state harms no other case
+  std::optional<Plan> plan_;
+  std::shared_ptr<const Reducer> foreign_;  // in place of a plan: code that is not written as ours is
+  const Adapter* adapter_ = nullptr;        // the same, if it is one
+  Buffer workspace_;
+  std::optional<OutputBuffer> output_;
+  std::optional<Buffer> own_x_, own_y_;
+  Operands operands_;
+  bool called_ = false;
+  double last_seconds_ = 0;
+};
+
+using PreparedCases = std::vector<PreparedCase*>;
+
+}  // namespace rb

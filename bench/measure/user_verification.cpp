@@ -1,0 +1,50 @@
+#include "measure/user_verification.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "oracle/pattern.h"
+#include "measure/verification.h"
+
+namespace rb {
+namespace {
+
+// Where a call changes the input or what lies around it, if it does.
+std::optional<std::string> tampering(InputBuffer& buffer, const Problem& problem, PreparedCase& prepared) {
+  const InputLayout layout(problem);
+  if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
+  buffer.load(problem, patterns_for(problem, 1).front().sources);
+  const Input input = buffer.first_copy();
+  const ArrayView watched = part_of(buffer.memory(), 0, layout.total_bytes());
+  std::vector<std::byte> before(watched.bytes);
+  std::vector<std::byte> after(before.size());
+  buffer.device().read(watched, before.data());
+  prepared.call(input);
+  buffer.device().read(watched, after.data());
+  const auto changed = std::ranges::mismatch(before, after).in1;
+  if (changed == before.end()) return std::nullopt;
+
+  const std::uint64_t byte = changed - before.begin();
+  const bool in_y = input.y.offset != input.x.offset && byte >= input.y.offset;
+  const std::uint64_t width = info(problem.type).bytes;
+  const std::uint64_t index = byte / width - (in_y ? input.y : input.x).offset / width;
+  const auto cell = fmt::format("{}[{}]", in_y ? 'y' : 'x', static_cast<std::int64_t>(index));
+  if (index >= problem.extent()) return "it writes beyond the buffer: to " + cell;
+  return fmt::format("it writes to its input, at {}, so a second call sees other data", cell);
+}
+
+}  // namespace
+
+void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed, PreparedCase& prepared) {
+  if (const auto found = tampering(buffer, problem, prepared)) {
+    return prepared.outcome.drop(Status::wrong, *found, Reason::pattern);
+  }
+  verify_patterns(buffer, problem, seed, {&prepared});
+}
+
+}  // namespace rb

@@ -1,0 +1,116 @@
+#include "measure/verification.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "inputs/digest.h"
+#include "oracle/pattern.h"
+#include "oracle/verdict.h"
+#include "oracle/poison.h"
+#include "core/hash.h"
+
+namespace rb {
+namespace {
+
+bool is_in_the_running(const PreparedCase* prepared) {
+  return prepared->can_run() && prepared->outcome.stands();
+}
+
+void run_trial(InputBuffer& buffer, const Trial& trial, Value expected, PreparedCase& prepared) {
+  const Value got = prepared.call(buffer.first_copy()).value;
+  if (const auto stray_write = prepared.stray_write()) {
+    prepared.outcome.drop(Status::wrong, *stray_write, Reason::pattern);
+  } else if (!matches_pattern(buffer.problem(), expected, got)) {
+    const std::string gave = is_poison(got) ? "wrote no answer" : "gave " + got.text();
+    prepared.outcome.drop(
+        Status::wrong,
+        fmt::format("on {} it {}, where {} is right", trial.description, gave, expected.text()),
+        Reason::pattern);
+    prepared.outcome.expected = expected.text();
+    prepared.outcome.value = got.text();
+  }
+}
+
+void restore(InputBuffer& buffer, const Source& x, const Plant& plant) {
+  std::vector<std::byte> original(plant.element.size());
+  x.read(plant.index, original);
+  buffer.plant(plant.index, original);
+}
+
+}  // namespace
+
+void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
+                     const PreparedCases& cases) {
+  for (const Pattern& pattern : patterns_for(problem, seed)) {
+    if (std::ranges::none_of(cases, is_in_the_running)) return;
+    const bool needs_oracle =
+        std::ranges::any_of(pattern.trials, [](const Trial& trial) { return !trial.expected; });
+    const auto oracle = make_oracle(problem.op, problem.type);
+    buffer.load(problem, pattern.sources, [&](InputBuffer::Piece x, InputBuffer::Piece y) {
+      if (needs_oracle) oracle->add(x, y);
+    });
+    const Value unplanted = oracle->finish().value;
+
+    for (const Trial& trial : pattern.trials) {
+      for (const Plant& plant : trial.plants) buffer.plant(plant.index, plant.element);
+      for (PreparedCase* prepared : cases) {
+        if (!is_in_the_running(prepared)) continue;
+        run_trial(buffer, trial, trial.expected.value_or(unplanted), *prepared);
+      }
+      for (const Plant& plant : trial.plants) restore(buffer, *pattern.sources.x, plant);
+    }
+  }
+}
+
+Verifier::Verifier(InputBuffer& buffer, const Problem& problem, Sources sources, double tolerance)
+    : buffer_(buffer), problem_(problem), sources_(std::move(sources)), tolerance_(tolerance) {
+  const auto oracle = make_oracle(problem.op, problem.type);
+  Digest of_x;
+  Digest of_y;
+  upload_seconds_ = buffer.load(problem, sources_, [&](InputBuffer::Piece x, InputBuffer::Piece y) {
+    oracle->add(x, y);
+    of_x.add(x);
+    of_y.add(y);
+  });
+  expected_ = oracle->finish();
+  digest_ = sources_.y ? digest_of(of_x.text() + of_y.text()) : of_x.text();
+}
+
+void Verifier::examine(PreparedCase& prepared) {
+  const Value answer = prepared.call(buffer_.first_copy()).value;
+  first_answers_[&prepared] = answer;
+  Outcome& outcome = prepared.outcome;
+  outcome.input_digest = digest_;
+  outcome.upload_seconds = upload_seconds_;
+  outcome.expected = expected_.value.text();
+  outcome.value.reset();
+  record(prepared, answer);
+}
+
+void Verifier::judge(PreparedCase& prepared, Value answer) {
+  const bool same = answer == first_answers_.at(&prepared);
+  prepared.outcome.repeatable = same && prepared.outcome.repeatable.value_or(true);
+  if (!same) record(prepared, answer);
+}
+
+void Verifier::record(PreparedCase& prepared, Value answer) {
+  const Verdict verdict =
+      rb::judge(problem_, *sources_.x, expected_, answer, prepared.rules(), tolerance_);
+  Outcome& outcome = prepared.outcome;
+  const bool graver = verdict.status > outcome.status;
+  const bool further_off =
+      verdict.status == outcome.status && outcome.stands() && verdict.ulp_error > outcome.ulp_error;
+  if (!outcome.value || graver || further_off) {
+    outcome.value = answer.text();
+    outcome.ulp_error = verdict.ulp_error;
+    outcome.relative_error = verdict.relative_error;
+  }
+  if (verdict.status == Status::ok || !(graver || further_off)) return;
+  outcome.status = verdict.status;
+  outcome.reason = verdict.reason;
+  outcome.reason_code = verdict.status == Status::wrong ? Reason::mismatch : Reason::tolerance;
+}
+
+}  // namespace rb

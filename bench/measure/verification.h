@@ -1,0 +1,40 @@
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "oracle/oracle.h"
+#include "measure/input_buffer.h"
+#include "measure/prepared_case.h"
+
+namespace rb {
+
+// The first check: inputs whose answer no order of operations can change. Whoever differs is wrong.
+void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
+                     const PreparedCases& cases);
+
+// The second check: every answer on the real input, against the oracle.
+class Verifier {
+ public:
+  // Loads the input into the buffer.
+  Verifier(InputBuffer& buffer, const Problem& problem, Sources sources, double tolerance);
+
+  // One untimed call, which fills in the outcome's value and errors.
+  void examine(PreparedCase& prepared);
+  // Judges a further answer. The outcome keeps the worst.
+  void judge(PreparedCase& prepared, Value answer);
+
+ private:
+  void record(PreparedCase& prepared, Value answer);
+
+  InputBuffer& buffer_;
+  Problem problem_;
+  Sources sources_;
+  double tolerance_;
+  Expected expected_;
+  std::string digest_;
+  double upload_seconds_;
+  std::map<const PreparedCase*, Value> first_answers_;
+};
+
+}  // namespace rb

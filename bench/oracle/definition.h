@@ -1,0 +1,56 @@
+// What each operator means, as the oracle has it. It shares nothing with the kernels' own table.
+#pragma once
+
+#include <array>
+#include <algorithm>
+
+#include "core/operator.h"
+
+namespace rb {
+
+struct Definition {
+  enum class Answer { total, root_of_total, winner, index, last_index, all_bits, any_bits, parity };
+  // What each element contributes or is ranked by.
+  enum class Of { value, negated_value, magnitude, square, product };
+
+  Op id;
+  Answer answer;
+  Of of;
+  int first_index = 0;
+
+  [[nodiscard]] constexpr bool is_index() const {
+    return answer == Answer::index || answer == Answer::last_index;
+  }
+  [[nodiscard]] constexpr bool compares() const { return answer == Answer::winner || is_index(); }
+  [[nodiscard]] constexpr bool adds() const {
+    return answer == Answer::total || answer == Answer::root_of_total;
+  }
+};
+
+using Answer = Definition::Answer;
+using Of = Definition::Of;
+
+inline constexpr auto kDefinitions = std::to_array<Definition>({
+    {Op::sum, Answer::total, Of::value},
+    {Op::dot, Answer::total, Of::product},
+    {Op::sumsq, Answer::total, Of::square},
+    {Op::asum, Answer::total, Of::magnitude},
+    {Op::nrm2, Answer::root_of_total, Of::square},
+    {Op::min, Answer::winner, Of::negated_value},
+    {Op::max, Answer::winner, Of::value},
+    {Op::argmin, Answer::index, Of::negated_value},
+    {Op::argmax, Answer::index, Of::value},
+    {Op::iamax, Answer::index, Of::magnitude, 1},
+    {Op::iamax_last, Answer::last_index, Of::magnitude, 1},
+    {Op::bit_and, Answer::all_bits, Of::value},
+    {Op::bit_or, Answer::any_bits, Of::value},
+    {Op::bit_xor, Answer::parity, Of::value},
+});
+static_assert(std::ranges::equal(kDefinitions, kOperators, {}, &Definition::id, &Operator::id),
+              "every operator needs a row here, in the same order");
+
+constexpr const Definition& definition(Op op) {
+  return kDefinitions.at(static_cast<std::size_t>(op));
+}
+
+}  // namespace rb

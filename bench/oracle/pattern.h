@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "core/problem.h"
+#include "inputs/source.h"
+#include "core/value.h"
+
+namespace rb {
+
+// One element of x, replaced for one trial.
+struct Plant {
+  std::uint64_t index;
+  std::vector<std::byte> element;
+};
+
+struct Trial {
+  std::string description;  // completes "on ...": "a winner planted last"
+  std::vector<Plant> plants;
+  std::optional<Value> expected;  // empty: the oracle's answer for the pattern as it is
+};
+
+// An input whose answer is the same in any order, and in which a lost, repeated or misplaced
+// element shows. It is uploaded once; each trial changes a few elements and restores them.
+struct Pattern {
+  Sources sources;
+  std::vector<Trial> trials;
+};
+
+// No trial depends on anything that `Rules` can waive: one set serves every strategy.
+std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t seed);
+
+// Fills `out` with elements that spoil the answer of any strategy that reads one.
+void fill_with_poison(Op op, Type type, std::span<std::byte> out);
+
+}  // namespace rb

@@ -1,0 +1,162 @@
+// Patterns for operators whose answer one element decides: a field of random losers, into which
+// each trial plants a winner and, to test the comparison, a close runner-up.
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "inputs/computed.h"
+#include "inputs/random.h"
+#include "inputs/scalar.h"
+#include "oracle/pattern_kinds.h"
+
+namespace rb {
+namespace {
+
+using Scalars = std::array<std::uint64_t, 2>;  // the second is an imaginary part
+
+struct Trials {
+  Scalars winner;
+  Scalars runner_up;
+};
+
+// Makes the bits of scalars from a sign and a magnitude. As bits, `middle` is 2.0 in every float
+// format, and magnitudes within `band` of it are far from zero, subnormals and the extremes.
+struct Scale {
+  explicit Scale(Type type)
+      : type(type),
+        top(std::uint64_t{1} << (8 * info(scalar_of(type)).bytes - 1)),
+        middle(top / 2),
+        band(top / 8) {}
+
+  [[nodiscard]] std::uint64_t bits(bool negative, std::uint64_t magnitude) const {
+    if (!is_integer(type)) return negative ? magnitude | top : magnitude;
+    return (negative ? -magnitude : magnitude) ^ (is_unsigned(type) ? top : 0);
+  }
+
+  // An odd magnitude inside the band, different in each of eight trials.
+  [[nodiscard]] std::uint64_t step(std::uint64_t word, std::uint64_t trial) const {
+    return (word & (band / 2 - 16)) + 2 * trial + 3;
+  }
+
+  Type type;
+  std::uint64_t top;
+  std::uint64_t middle;
+  std::uint64_t band;
+};
+
+struct Design {
+  Filler<std::uint64_t> field;
+  std::function<Trials(std::uint64_t word, std::uint64_t trial)> trials;
+};
+
+// The field would lose to a zero, as would every other winner: all is negative for max, so a wrong
+// identity shows. The remaining winners have the opposite sign, which tests the order across zero.
+Design signed_design(const Scale& scale, Random random, bool highest) {
+  const std::uint64_t edge = scale.bits(highest, scale.middle + (highest ? 1 : 0));
+  // Setting low bits moves a float, or a positive integer, away from zero.
+  const std::uint64_t base = is_integer(scale.type) && highest ? edge + 1 - scale.band : edge;
+  return {by_index([=](std::uint64_t i) { return base | (random(i) & (scale.band - 1)); }),
+          [=](std::uint64_t word, std::uint64_t trial) -> Trials {
+            const bool crosses = trial % 2 == 1;
+            const std::uint64_t magnitude = scale.middle - scale.step(word, trial);
+            return {{scale.bits(highest != crosses, magnitude)},
+                    {scale.bits(highest != crosses, crosses ? magnitude - 1 : magnitude + 1)}};
+          }};
+}
+
+// A complex runner-up has the larger modulus and the larger part, but the smaller |re| + |im|.
+Design magnitude_design(const Scale& scale, Random random) {
+  const std::uint64_t varied = scale.top | (scale.band - 1);
+  return {
+      by_index([=](std::uint64_t i) { return (scale.middle - scale.band) | (random(i) & varied); }),
+      [=](std::uint64_t word, std::uint64_t trial) -> Trials {
+        const bool negative = trial % 2 == 0;
+        if (!is_complex(scale.type)) {
+          const std::uint64_t magnitude = scale.middle + scale.step(word, trial);
+          return {{scale.bits(negative, magnitude)}, {scale.bits(!negative, magnitude - 1)}};
+        }
+        const std::uint64_t doubling = std::uint64_t{1} << format_of(scale.type).fraction_bits;
+        const std::uint64_t part = scale.middle + (trial + 1) * doubling;
+        Scalars runner_up{};
+        runner_up.at(trial / 2 % 2) = part + doubling / 2;
+        return {{scale.bits(negative, part), scale.bits(!negative, part)}, runner_up};
+      }};
+}
+
+// For `or`: the field never sets the odd bits. The winner sets all the even bits and an odd one,
+// and the runner-up another. For `and`, the complement of all that.
+Design bitwise_design(const Scale& scale, Random random, bool complement) {
+  constexpr std::uint64_t kEven = 0x5555555555555555;
+  const std::uint64_t flip = complement ? UINT64_MAX : 0;
+  return {by_index([=](std::uint64_t i) { return (random(i) & kEven) ^ flip; }),
+          [=](std::uint64_t /*word*/, std::uint64_t trial) -> Trials {
+            return {{(kEven | scale.top >> (2 * trial)) ^ flip}, {(2ULL << (2 * trial)) ^ flip}};
+          }};
+}
+
+Design design_for(const Problem& problem, Random random) {
+  const Scale scale(problem.type);
+  if (definition(problem.op).of == Of::magnitude) return magnitude_design(scale, random);
+  if (!definition(problem.op).compares()) {
+    return bitwise_design(scale, random, definition(problem.op).answer == Answer::all_bits);
+  }
+  return signed_design(scale, random, definition(problem.op).of == Of::value);
+}
+
+// The ends, both sides of the largest power of two, a smaller one, and anywhere.
+std::vector<std::uint64_t> places(std::uint64_t n, Random random) {
+  std::vector<std::uint64_t> chosen = {0, n - 1};
+  if (n == 1) return chosen;
+  const std::uint64_t boundary = std::bit_floor(n - 1);
+  const std::uint64_t smaller = boundary >> (random(0) % std::bit_width(boundary));
+  for (const std::uint64_t place : {boundary, boundary - 1, smaller, random(1) % n}) {
+    if (std::ranges::count(chosen, place) == 0) chosen.push_back(place);
+  }
+  return chosen;
+}
+
+Plant plant(Type type, std::uint64_t index, const Scalars& scalars) {
+  Plant plant{index, std::vector<std::byte>(info(type).bytes)};
+  store_scalars(type, std::span(scalars).first(scalars_in(type)), plant.element.data());
+  return plant;
+}
+
+Value winning_answer(const Problem& problem, const std::vector<Plant>& plants) {
+  if (definition(problem.op).is_index()) {
+    return {Type::i64, plants.front().index + definition(problem.op).first_index};
+  }
+  std::vector<std::byte> elements;
+  for (const Plant& each : plants) {
+    elements.insert(elements.end(), each.element.begin(), each.element.end());
+  }
+  return answer_for(problem.op, problem.type, elements);
+}
+
+}  // namespace
+
+Pattern winner_pattern(const Problem& problem, std::uint64_t seed) {
+  const Design design = design_for(problem, Random(seed, kPatternStream));
+  const Random random(seed, kPatternStream + 1);
+  const std::uint64_t n = problem.n();
+  Pattern pattern{{computed(problem.type, n, design.field)}};
+  for (const std::uint64_t place : places(n, Random(seed, kPatternStream + 2))) {
+    const std::uint64_t trial = pattern.trials.size();
+    const Trials trials = design.trials(random(2 * trial), trial);
+    std::vector<Plant> plants = {plant(problem.type, place, trials.winner)};
+    if (n > 1) {
+      const std::uint64_t elsewhere = (place + 1 + random(2 * trial + 1) % (n - 1)) % n;
+      plants.push_back(plant(problem.type, elsewhere, trials.runner_up));
+    }
+    const auto where = trial == 0   ? "first"
+                       : trial == 1 ? "last"
+                                    : fmt::format("at element {}", place);
+    const Value expected = winning_answer(problem, plants);
+    pattern.trials.push_back({"a winner planted " + where, std::move(plants), expected});
+  }
+  return pattern;
+}
+
+}  // namespace rb

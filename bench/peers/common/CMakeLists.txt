@@ -1,0 +1,2 @@
+rb_cold_layer(peer_common absence.cpp)
+target_link_libraries(rb_peer_common PUBLIC rb_cases)

@@ -1,0 +1,106 @@
+#include <cuda_runtime_api.h>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "core/names.h"
+#include "peers/common/absence.h"
+#include "cases/adapter.h"
+#include "peers/cuda/adapters.h"
+#include "peers/cuda/cub_routines.h"
+
+namespace rb {
+namespace {
+
+CubRoutine routine_for(const Problem& problem, CubMode mode) {
+  if (mode == CubMode::standard) return cub_default(problem.op, problem.type);
+#if RB_HAS_CUB_MODES
+  if (problem.op == Op::sum) {
+    return (mode == CubMode::atomic ? cub_atomic_sum : cub_deterministic_sum)(problem.type);
+  }
+#endif
+  return nullptr;
+}
+
+void check_cub(cudaError_t status) {
+  if (status == cudaSuccess) return;
+  throw DeviceError(fmt::format("CUB failed with {}", cudaGetErrorName(status)));
+}
+
+// The build's architectures, or a toolkit newer than the driver, can leave a GPU without code.
+bool has_no_code(cudaError_t status) {
+  return status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
+         status == cudaErrorUnsupportedPtxVersion || status == cudaErrorInsufficientDriver;
+}
+
+class CubReducer final : public Adapter {
+ public:
+  CubReducer(const Problem& problem, CubMode mode, const CubCall& sized)
+      : Adapter(problem), routine_(routine_for(problem, mode)), sized_(sized) {
+    accumulates = mode == CubMode::atomic;
+    // The extremum, and then the scratch. Without scratch a call only asks how much it needs.
+    workspace_bytes = kArrayAlignment + std::max<std::uint64_t>(sized.scratch_bytes, 1);
+    notes["compiled_for"] = RB_CUB_ARCHITECTURES;  // CUB takes its tuning from this, not the GPU
+  }
+
+  void enqueue(Device& /*device*/, const Operands& operands) const override {
+    CubCall call = sized_;
+    call.x = first_element(operands.x);
+    call.y = first_element(operands.y);
+    call.out = address_of(operands.out);
+    call.extremum = address_of(operands.workspace);
+    call.scratch = address_of(operands.workspace) + kArrayAlignment;
+    check_cub(routine_(call));
+  }
+
+ private:
+  CubRoutine routine_;
+  CubCall sized_;
+};
+
+class Cub final : public Strategy {
+ public:
+  Cub(StrategyInfo info, CubMode mode) : Strategy(std::move(info)), mode_(mode) {}
+
+  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
+                                            const Params& /*params*/) const override {
+    if (routine_for(problem, mode_) == nullptr) {
+      return not_offered(mode_ == CubMode::standard ? "CUB" : "this mode of CUB", problem);
+    }
+    if (problem.stride() != 1) return Skip{"CUB is called on contiguous elements only"};
+    const bool is_position = rb::info(problem.op).family == Family::position;
+    if (is_position && problem.n() == 0) return Skip{"CUB has no index for no elements"};
+    const bool any_count = mode_ == CubMode::standard && (is_position || problem.op == Op::sum);
+    if (!any_count && problem.n() > UINT32_MAX) {
+      return Skip{"this call of CUB is built for counts below 2^32"};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
+                                 const Params& /*params*/) const override {
+    CubCall call{.n = problem.n(), .stream = enter_context(device)};
+    const cudaError_t status = routine_for(problem, mode_)(call);
+    if (has_no_code(status)) {
+      return Skip{fmt::format("CUB was not built for this GPU and driver ({}): rebuild with "
+                              "-DCMAKE_CUDA_ARCHITECTURES=native",
+                              cudaGetErrorName(status)),
+                  Reason::not_built};
+    }
+    check_cub(status);
+    return std::make_shared<CubReducer>(problem, mode_, call);
+  }
+
+ private:
+  CubMode mode_;
+};
+
+}  // namespace
+
+StrategyPtr cub_peer(StrategyInfo info, CubMode mode) {
+  info.version = RB_CUB_VERSION;
+  return std::make_shared<Cub>(std::move(info), mode);
+}
+
+}  // namespace rb

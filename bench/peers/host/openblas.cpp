@@ -1,0 +1,129 @@
+// OpenBLAS starts spinning threads as soon as it is loaded, so it is loaded only once a case needs
+// it. The Fortran entry points are used: they count indices from 1 and return 0 for no elements.
+#include "peers/host/openblas.h"
+
+#include <dlfcn.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+
+#include "backends/host/host_reducer.h"
+#include "core/names.h"
+#include "peers/common/absence.h"
+#include "peers/common/blas.h"
+
+namespace rb::host {
+namespace {
+
+constexpr const char* kSharedLibrary = "libopenblas.so.0";
+
+constexpr auto kRoutines = std::to_array<BlasRoutines>({
+    {Op::sum, {"ssum_", "dsum_"}},
+    {Op::dot, {"sdot_", "ddot_"}},
+    {Op::sumsq, {"sdot_", "ddot_"}},
+    {Op::asum, {"sasum_", "dasum_", "scasum_", "dzasum_"}},
+    {Op::nrm2, {"snrm2_", "dnrm2_", "scnrm2_", "dznrm2_"}},
+    {Op::min, {"smin_", "dmin_"}},
+    {Op::max, {"smax_", "dmax_"}},
+    {Op::argmin, {"ismin_", "idmin_"}},
+    {Op::argmax, {"ismax_", "idmax_"}},
+    {Op::iamax, {"isamax_", "idamax_", "icamax_", "izamax_"}},
+});
+
+template <class Function>
+Function* symbol(void* library, const char* name) {
+  void* address = dlsym(library, name);
+  if (address == nullptr) {
+    throw DeviceError(fmt::format("{} lacks {}; install a newer OpenBLAS", kSharedLibrary, name));
+  }
+  return reinterpret_cast<Function*>(address);
+}
+
+class OpenBlasReducer final : public HostReducer {
+ public:
+  OpenBlasReducer(const Problem& problem, void* routine)
+      : HostReducer(problem),
+        routine_(routine),
+        n_(static_cast<int>(problem.n())),
+        stride_(static_cast<int>(problem.stride())) {}
+
+ private:
+  template <class Answer>
+  Answer call(const std::byte* x, const std::byte* y) const {
+    using Unary = Answer (*)(const int*, const void*, const int*);
+    using Binary = Answer (*)(const int*, const void*, const int*, const void*, const int*);
+    const Op op = problem().op;
+    if (op != Op::dot && op != Op::sumsq)
+      return reinterpret_cast<Unary>(routine_)(&n_, x, &stride_);
+    return reinterpret_cast<Binary>(routine_)(&n_, x, &stride_, op == Op::dot ? y : x, &stride_);
+  }
+
+  Value reduce(const std::byte* x, const std::byte* y, std::byte* /*workspace*/) const override {
+    const Type type = problem().result_type();
+    if (type == Type::f32) return Value::of(type, call<float>(x, y));
+    if (type == Type::f64) return Value::of(type, call<double>(x, y));
+    return Value::of(type, std::int64_t{call<int>(x, y)} - 1 + info(problem().op).first_index);
+  }
+
+  void* routine_;
+  int n_;
+  int stride_;
+};
+
+class OpenBlas final : public Strategy {
+ public:
+  using Strategy::Strategy;
+
+  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
+                                            const Params& /*params*/) const override {
+    if (find_routine(kRoutines, problem) == nullptr) return not_offered(info().library, problem);
+    if (std::max(problem.n(), problem.stride()) > std::uint64_t{std::numeric_limits<int>::max()}) {
+      return Skip{"OpenBLAS takes counts and strides of at most 2^31 - 1"};
+    }
+    if (problem.n() == 0 && rb::info(problem.op).family == Family::extreme) {
+      return Skip{"OpenBLAS has no minimum or maximum of no elements"};
+    }
+    return std::nullopt;
+  }
+
+  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
+                                 const Params& /*params*/) const override {
+    static void* const library = dlopen(kSharedLibrary, RTLD_NOW | RTLD_LOCAL);
+    if (library == nullptr) {
+      return Skip{fmt::format("{} does not load: install libopenblas0", kSharedLibrary),
+                  Reason::not_built};
+    }
+    // OpenBLAS heeds the affinity mask but not a container's CPU quota.
+    const int threads = std::min(symbol<int()>(library, "openblas_get_num_threads")(),
+                                 static_cast<int>(device.info().limits.compute_units));
+    symbol<void(int)>(library, "openblas_set_num_threads")(threads);
+
+    const char* routine = find_routine(kRoutines, problem);
+    auto reducer = std::make_shared<OpenBlasReducer>(problem, symbol<void>(library, routine));
+    reducer->notes = {{"routine", routine},
+                      {"core", symbol<const char*()>(library, "openblas_get_corename")()},
+                      {"build", symbol<const char*()>(library, "openblas_get_config")()},
+                      {"threads", std::to_string(threads)}};
+    return reducer;
+  }
+};
+
+}  // namespace
+
+StrategyPtr openblas_peer() {
+  StrategyInfo info{.name = "openblas",
+                    .description = "OpenBLAS's level-1 routines",
+                    .backends = {Backend::host},
+                    .rules = {.nan_undefined = true, .zeros_unordered = true},
+                    .peer = true,
+                    .library = "OpenBLAS",
+                    .version = OPENBLAS_VERSION_TEXT,
+                    .usage = "?sum, ?dot, ?asum, ?nrm2, ?min, ?max, i?min, i?max or i?amax"};
+  if (info.version.empty()) {
+    return missing_peer(std::move(info), "install libopenblas-dev and rebuild");
+  }
+  return std::make_shared<OpenBlas>(std::move(info));
+}
+
+}  // namespace rb::host

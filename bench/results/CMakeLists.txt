@@ -1,0 +1,2 @@
+rb_cold_layer(results atomic_file.cpp benchmark_rows.cpp result_document.cpp result_file.cpp)
+target_link_libraries(rb_results PUBLIC rb_catalogue)

@@ -1,0 +1,84 @@
+#include "results/atomic_file.h"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <system_error>
+
+#include "core/names.h"
+#include "core/hash.h"
+
+namespace rb {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Beside the file, because a rename cannot cross file systems. Ranks on two nodes may share that
+// folder and a process id, but never the file's name.
+fs::path draft_of(const fs::path& path) {
+  return path.parent_path() /
+         fmt::format(".reducebench-{}-{}.tmp", digest_of(path.filename().string()), getpid());
+}
+
+// Returns errno, or 0.
+int write_whole(const fs::path& path, std::string_view text, bool is_draft) {
+  if (is_draft) unlink(path.c_str());
+  const int file =
+      open(path.c_str(), O_WRONLY | O_CLOEXEC | (is_draft ? O_CREAT | O_EXCL : 0), 0666);
+  if (file < 0) return errno;
+  int error = 0;
+  while (!text.empty() && error == 0) {
+    const ssize_t written = write(file, text.data(), text.size());
+    if (written >= 0) text.remove_prefix(written);
+    if (written < 0 && errno != EINTR) error = errno;
+  }
+  if (error == 0 && is_draft && fsync(file) != 0) error = errno;
+  if (close(file) != 0 && error == 0) error = errno;
+  return error;
+}
+
+}  // namespace
+
+AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
+  std::error_code fault;
+  const fs::file_status status = fs::status(path, fault);
+  replaceable_ = !fs::is_other(status);
+  // Replace what a link leads to, and not the link.
+  if (fs::is_regular_file(status)) path_ = fs::canonical(path);
+
+  int error = 0;
+  if (fs::is_directory(status) || !path.has_filename()) {
+    error = EISDIR;
+  } else if (fault && fault != std::errc::no_such_file_or_directory) {
+    error = fault.value();
+  } else if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) {
+    error = errno;
+  } else if (replaceable_) {
+    error = write_whole(draft_of(path_), "\n", true);
+    unlink(draft_of(path_).c_str());
+  }
+  if (error != 0) {
+    throw UsageError(fmt::format("cannot write {}: {}; name a file in a folder that can be written",
+                                 path.string(), std::strerror(error)));
+  }
+}
+
+void AtomicFile::replace(std::string_view text) const {
+  const fs::path draft = replaceable_ ? draft_of(path_) : path_;
+  int error = write_whole(draft, text, replaceable_);
+  if (replaceable_) {
+    struct stat old {};
+    if (error == 0 && stat(path_.c_str(), &old) == 0) chmod(draft.c_str(), old.st_mode);
+    if (error == 0 && rename(draft.c_str(), path_.c_str()) != 0) error = errno;
+    if (error != 0) unlink(draft.c_str());
+  }
+  if (error != 0) {
+    throw std::system_error(error, std::generic_category(), "cannot write " + path_.string());
+  }
+}
+
+}  // namespace rb

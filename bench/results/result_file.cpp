@@ -1,0 +1,80 @@
+#include "results/result_file.h"
+
+#include <fmt/format.h>
+#include <unistd.h>
+
+#include <array>
+#include <ctime>
+#include <system_error>
+
+#include "core/text.h"
+
+namespace rb {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Of the run's time, writing takes at most about one part in this many.
+constexpr double kRunTimePerWriteTime = 50;
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return sanitised(name.data());
+}
+
+std::string date_and_time() {
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  std::array<char, 32> text{};
+  std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &local);
+  return text.data();
+}
+
+void fill_in(std::string& text, std::string_view field, const std::string& value) {
+  for (auto at = text.find(field); at != std::string::npos;
+       at = text.find(field, at + value.size())) {
+    text.replace(at, field.size(), value);
+  }
+}
+
+std::string with_suffix(const fs::path& path, const std::string& suffix) {
+  return path.parent_path() / (path.stem().string() + suffix + path.extension().string());
+}
+
+}  // namespace
+
+std::string result_path(const std::string& pattern, const std::optional<Rank>& rank) {
+  std::string path = pattern.empty() ? "reducebench-{host}-{date}.json" : pattern;
+  const auto has = [&](const char* field) { return path.find(field) != std::string::npos; };
+  std::error_code ignored;
+  if (rank && !has("{rank}") && !(has("{host}") && rank->local_count == 1) &&
+      !fs::is_other(path, ignored)) {
+    path = with_suffix(path, "-{rank}");
+  }
+  fill_in(path, "{rank}", std::to_string(rank ? rank->global : 0));
+  fill_in(path, "{date}", date_and_time());
+  fill_in(path, "{host}", host_name());
+
+  std::string unused = path;
+  for (int again = 2; pattern.empty() && fs::exists(unused, ignored); ++again) {
+    unused = with_suffix(path, fmt::format(".{}", again));
+  }
+  return unused;
+}
+
+void ResultFile::update(const ResultDocument& document) {
+  if (!file_.is_replaceable() || since_write_.seconds() < kRunTimePerWriteTime * write_seconds_) {
+    return;
+  }
+  const Stopwatch writing;
+  try {
+    save(document);
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the disk may yet be freed
+  }
+  write_seconds_ = writing.seconds();
+  since_write_ = {};
+}
+
+}  // namespace rb

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "machine/fleet.h"
+#include "results/atomic_file.h"
+#include "results/result_document.h"
+#include "machine/stopwatch.h"
+
+namespace rb {
+
+// `pattern` with {host}, {rank} and {date} filled in; with no pattern, the name of a new file.
+// Ranks never share a file: a pattern that would make them gets the rank added.
+std::string result_path(const std::string& pattern, const std::optional<Rank>& rank);
+
+// Keeps a file up to date with a growing document.
+class ResultFile {
+ public:
+  // Throws UsageError if the file cannot be written. Nothing is written yet.
+  explicit ResultFile(const std::string& path) : path_(path), file_(path) {}
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+  // Writes unless that would make writing more than a small share of the run's time. A failure is
+  // left for save() to report.
+  void update(const ResultDocument& document);
+  // Throws std::system_error.
+  void save(const ResultDocument& document) const { file_.replace(document.text()); }
+
+ private:
+  std::string path_;
+  AtomicFile file_;
+  Stopwatch since_write_;
+  double write_seconds_ = 0;
+};
+
+}  // namespace rb

@@ -1,0 +1,132 @@
+#include "select/check_schedule.h"
+
+#include <fmt/format.h>
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+
+#include "core/names.h"
+#include "core/text.h"
+#include "conformance/device_checks.h"
+#include "select/schedule.h"
+
+namespace rb {
+namespace {
+
+struct Sampled {
+  std::string_view strategy;
+  Op op;
+  Type type;
+};
+
+// Compiling is most of a check's time. Every strategy sums f32; these add each other operator and
+// type at least once, and each kind of atomic.
+constexpr auto kSample = std::to_array<Sampled>({
+    {"atomic", Op::dot, Type::i32},
+    {"atomic", Op::max, Type::f32},
+    {"atomic", Op::bit_xor, Type::u64},
+    {"host_partials", Op::bit_and, Type::u32},
+    {"tree", Op::iamax_last, Type::c64},
+    {"two_pass", Op::asum, Type::c128},
+    {"two_pass", Op::argmin, Type::bf16},
+    {"single_pass", Op::bit_or, Type::i64},
+    {"local_atomic", Op::iamax, Type::f32},
+    {"tuned", Op::dot, Type::f64},
+    {"tuned", Op::nrm2, Type::f32},
+    {"tuned", Op::min, Type::f16},
+    {"tuned", Op::argmax, Type::f32},
+    {"exact", Op::sumsq, Type::f64},
+});
+
+bool is_sampled(const StrategyCheck& check) {
+  return (check.op == Op::sum && check.type == Type::f32) ||
+         std::ranges::any_of(kSample, [&](const Sampled& sampled) {
+           return sampled.strategy == check.strategy && sampled.op == check.op &&
+                  sampled.type == check.type;
+         });
+}
+
+std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Catalogue& catalogue,
+                                           const DeviceInfo& device) {
+  const auto strategies =
+      pick_names("--strategy", selection.strategies, catalogue.names(), {"all"});
+  const auto ops = pick_ops(selection.ops, {"all"}).items;
+  const auto types = pick_types(selection.types, {"all"}).items;
+  const auto combinations = param_combinations(selection.params);
+  require_few_enough(combinations.size() * ops.size() * types.size());
+  std::vector<StrategyCheck> checks;
+  for (const auto& name : strategies.items) {
+    const StrategyPtr strategy = catalogue.find(name, device.backend);
+    if (!strategy || (strategy->info().peer && !strategies.named)) continue;
+    for (const Op op : ops) {
+      for (const Type type : types) {
+        if (!is_defined(op, type)) continue;
+        for (const Params& chosen : combinations) {
+          const Workload workload{.device = device.id, .op = op, .type = type};
+          checks.push_back({name, op, type,
+                            chosen.empty()
+                                ? chosen
+                                : make_case(workload, device, catalogue, name, chosen).chosen});
+        }
+      }
+    }
+  }
+  return checks;
+}
+
+}  // namespace
+
+bool check_matches(const std::string& pattern, const std::string& name) {
+  return fnmatch(lower(pattern).c_str(), lower(name).c_str(), FNM_LEADING_DIR) == 0;
+}
+
+std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks, const Selection& selection,
+                                      const std::vector<DeviceInfo>& devices,
+                                      const Catalogue& catalogue) {
+  const Words patterns = items_of(checks.only);
+  const bool narrowed = !selection.ops.empty() || !selection.types.empty();
+  std::set<std::string> unmatched(patterns.begin(), patterns.end());
+  std::set<std::string> seen;
+  std::vector<ScheduledCheck> scheduled;
+  const auto offer = [&](const DeviceInfo& device, const std::string& name, bool by_default,
+                         Request request) {
+    bool wanted = patterns.empty() && by_default;
+    for (const auto& pattern : patterns) {
+      if (!check_matches(pattern, name)) continue;
+      unmatched.erase(pattern);
+      wanted = true;
+    }
+    if (wanted && seen.insert(device.id + name).second) {
+      scheduled.push_back({name, device.id, std::move(request)});
+    }
+  };
+
+  for (const DeviceInfo& device : devices) {
+    if (device.backend != Backend::host) {
+      Words names = names_in(device_checks());
+      if (!checks.small) names.emplace_back(kEventTimerCheck);
+      const bool by_default = !narrowed && selection.strategies.empty() && !checks.races;
+      for (const auto& name : names)
+        offer(device, name, by_default, DeviceCheckRequest{device, name});
+    }
+    for (StrategyCheck& check : strategy_checks(selection, catalogue, device)) {
+      using Effort = StrategyCheck::Effort;
+      check.effort = checks.races   ? Effort::simulated
+                     : checks.small ? Effort::small
+                                    : Effort::large;
+      offer(device, check.name(), checks.full || narrowed || is_sampled(check),
+            StrategyCheckRequest{device, check});
+    }
+  }
+  if (!unmatched.empty()) {
+    throw UsageError(fmt::format(
+        "no check matches --only '{}': see `reducebench check --full --list`", *unmatched.begin()));
+  }
+  if (scheduled.empty())
+    throw UsageError("no check is selected: widen --device, --strategy or --type");
+  return scheduled;
+}
+
+}  // namespace rb

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "catalogue/catalogue.h"
+#include "select/pick.h"
+#include "worker/messages.h"
+
+namespace rb {
+
+struct ScheduledCheck {
+  std::string name;
+  std::string device;
+  Request request;
+};
+
+struct CheckSelection {
+  bool full = false;   // every operator and type, not a covering sample
+  bool small = false;  // no large inputs: for a simulator
+  bool races = false;  // the strategies alone, under a race detector
+  Words only;          // patterns; each is looked for among all checks
+};
+
+// Of the selection, the strategies, operators, types and parameters count. Throws UsageError.
+std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks, const Selection& selection,
+                                      const std::vector<DeviceInfo>& devices,
+                                      const Catalogue& catalogue);
+
+// A pattern is a name, the first parts of one ("atomic/local"), or has * and ? as in a shell.
+bool check_matches(const std::string& pattern, const std::string& name);
+
+}  // namespace rb

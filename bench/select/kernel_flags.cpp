@@ -1,0 +1,80 @@
+#include "select/kernel_flags.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "core/names.h"
+#include "core/text.h"
+#include "user_code/arguments.h"
+#include "catalogue/catalogue.h"
+#include "user_code/kernel_source.h"
+
+namespace rb {
+namespace {
+
+namespace fs = std::filesystem;
+
+KernelFile read_kernel(const fs::path& path, const KernelFlags& flags) {
+  const std::string extension = lower(path.extension().string());
+  if (extension != ".cl" && extension != ".cu") {
+    refuse_kernel(path, "name a file that ends in .cl (OpenCL C) or .cu (CUDA)");
+  }
+  Words taken = Catalogue().names();
+  taken.emplace_back("all");
+  std::string name = sanitised(path.stem().string());
+  if (std::ranges::count(taken, lower(name)) > 0) name += extension;
+  return {name,
+          path.string(),
+          extension == ".cu" ? Backend::cuda : Backend::opencl,
+          read_kernel_source(path),
+          flags.entry,
+          flags.arguments,
+          flags.direct.value_or(false)};
+}
+
+void choose_operator(KernelFile& file, Words& ops) {
+  const bool takes_two =
+      !file.arguments.empty() && Arguments(file.arguments).has(Argument::Role::y);
+  if (ops.empty()) ops = {takes_two ? "dot" : "sum"};
+  const auto picked = pick_ops(ops, {}).items;
+  if (picked.size() != 1) refuse_kernel(file.path, "a kernel computes one operator: give one --op");
+  if (file.arguments.empty()) file.arguments = Arguments::default_for(picked.front());
+  Arguments(file.arguments).require_suits(picked.front(), file.direct);
+}
+
+}  // namespace
+
+std::string KernelFlags::command_line() const {
+  std::string line;
+  for (const auto& path : paths) line += " --kernel " + shell_quoted(path);
+  if (!entry.empty()) line += " --entry " + shell_quoted(entry);
+  if (!arguments.empty()) line += " --args " + shell_quoted(arguments);
+  if (direct) line += *direct ? " --finish direct" : " --finish host";
+  return line;
+}
+
+KernelFiles read_kernels(const KernelFlags& flags, Words& ops) {
+  KernelFiles files;
+  for (const auto& path : flags.paths) {
+    KernelFile file = read_kernel(path, flags);
+    if (!file.is_generic()) choose_operator(file, ops);
+    for (const KernelFile& earlier : files) {
+      if (lower(earlier.name) == lower(file.name) &&
+          (earlier.runs_on(file.language) || file.runs_on(earlier.language))) {
+        refuse_kernel(path, fmt::format("it would share the name {} with {}; rename one", file.name,
+                                        earlier.path));
+      }
+    }
+    files.push_back(std::move(file));
+  }
+  const bool describes = !flags.entry.empty() || !flags.arguments.empty() || flags.direct;
+  if (describes && std::ranges::all_of(files, &KernelFile::is_generic)) {
+    throw UsageError(
+        "--entry, --args and --finish describe a kernel of your own: name one with --kernel");
+  }
+  return files;
+}
+
+}  // namespace rb

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "cases/kernel_file.h"
+#include "select/pick.h"
+
+namespace rb {
+
+// --kernel and the flags that go with it, as the user typed them.
+struct KernelFlags {
+  Words paths;
+  std::string entry;
+  std::string arguments;
+  std::optional<bool> direct;
+
+  // For a command that repeats them; starts with a blank unless it is empty.
+  [[nodiscard]] std::string command_line() const;
+};
+
+// Reads the files. A kernel that is not generic computes one operator, so `ops` must name one, and is given one
+// if it is empty. Throws UsageError.
+KernelFiles read_kernels(const KernelFlags& flags, Words& ops);
+
+}  // namespace rb

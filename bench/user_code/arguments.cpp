@@ -1,0 +1,157 @@
+#include "user_code/arguments.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <array>
+
+#include "core/names.h"
+#include "core/text.h"
+
+namespace rb {
+namespace {
+
+using Role = Argument::Role;
+using Kind = KernelParameter::Kind;
+
+constexpr std::array<std::string_view, 9> kRoleNames = {
+    "x", "y", "n", "n32", "offset", "stride", "out", "out_index", "scratch"};
+constexpr std::size_t kMostArguments = 32;
+
+std::optional<Value> parse_literal(const std::string& word) {
+  const auto parts = split(word, ':');
+  const auto type = std::ranges::find(kTypes, parts.front(), &TypeInfo::name);
+  if (parts.size() != 2 || type == kTypes.end()) return std::nullopt;
+  return visit(type->id, [&](auto tag) -> std::optional<Value> {
+    using Number = Stored<decltype(tag)::value>;
+    if constexpr (std::is_arithmetic_v<Number>) {
+      if (const auto number = parse_number<Number>(parts[1])) return Value::of(tag(), *number);
+    }
+    return std::nullopt;
+  });
+}
+
+Argument parse_argument(const std::string& word) {
+  const auto role = std::ranges::find(kRoleNames, word);
+  if (role != kRoleNames.end()) return {static_cast<Role>(role - kRoleNames.begin()), word, {}};
+  if (const auto literal = parse_literal(word)) return {Role::literal, word, *literal};
+  throw UsageError(
+      fmt::format("unknown --args '{}': choose from {}, or a literal such as i32:4 or "
+                  "f32:0.5",
+                  word, fmt::join(kRoleNames, ", ")));
+}
+
+std::string pointer_fault(const KernelParameter& parameter, Type type, bool is_input) {
+  const auto found = built_in_type(parameter.type);
+  const std::string wanted = scalar_name(type);
+  const bool is_bits = type == Type::f16 && found && found->scalar == "ushort";
+  if (parameter.kind == Kind::global_pointer && (!found || found->scalar == wanted || is_bits)) {
+    return "";
+  }
+  const auto suits = std::ranges::find_if(kTypes, [&](const TypeInfo& other) {
+    return is_input && parameter.kind == Kind::global_pointer &&
+           scalar_name(other.id) == found->scalar;
+  });
+  return fmt::format("a global pointer to {}{}", wanted,
+                     suits == kTypes.end() ? "" : fmt::format(" (try --type {})", suits->name));
+}
+
+// What the argument is, if the parameter is something else.
+std::string fault_in(const Argument& argument, const KernelParameter& parameter, Type type) {
+  const auto found = built_in_type(parameter.type);
+  const bool is_integer = found && found->is_integer() && found->lanes == 1;
+  const std::uint64_t width = is_integer ? found->scalar_bytes : 0;
+  const auto unless = [&](Kind kind, bool fits, const std::string& what) {
+    return parameter.kind == kind && fits ? "" : what;
+  };
+  switch (argument.role) {
+    case Role::x:
+    case Role::y:
+      return pointer_fault(parameter, type, true);
+    case Role::out:
+      return pointer_fault(parameter, info(type).arithmetic, false);
+    case Role::out_index:
+      return unless(Kind::global_pointer, width >= 4, "a global pointer to integers");
+    case Role::scratch:
+      return unless(Kind::local_pointer, true, "a pointer to local memory");
+    case Role::n:
+      return unless(Kind::value, width == 8, "a 64-bit integer (n32 is the 32-bit one)");
+    case Role::n32:
+      return unless(Kind::value, width == 4, "a 32-bit integer (n is the 64-bit one)");
+    case Role::offset:
+    case Role::stride:
+      return unless(Kind::value, width >= 4, "an integer of 32 or 64 bits");
+    default:
+      const std::string wanted = scalar_name(argument.literal.type);
+      return unless(Kind::value, parameter.type == wanted, "a value of type " + wanted);
+  }
+}
+
+}  // namespace
+
+Arguments::Arguments(const std::string& list) : list_(list) {
+  for (const auto& word : items_of({list})) all_.push_back(parse_argument(word));
+  if (all_.size() > kMostArguments) {
+    throw UsageError(fmt::format("--args: give at most {} arguments", kMostArguments));
+  }
+}
+
+std::string Arguments::default_for(Op op) {
+  return fmt::format("x,{}n,out,{}scratch", info(op).inputs() == 2 ? "y," : "",
+                     info(op).family == Family::position ? "out_index," : "");
+}
+
+bool Arguments::has(Role role) const { return std::ranges::count(all_, role, &Argument::role) > 0; }
+
+std::vector<Argument> Arguments::passed(Backend backend) const {
+  std::vector<Argument> passed = all_;
+  std::erase_if(passed, [&](const Argument& argument) {
+    return backend == Backend::cuda && argument.role == Role::scratch;
+  });
+  return passed;
+}
+
+void Arguments::require_suits(Op op, bool direct) const {
+  const auto require = [&](Role role, bool needed, bool allowed) {
+    if (has(role) ? allowed : !needed) return;
+    throw UsageError(fmt::format("--args {}: {} {} {}; change --args or --op", list_, info(op).name,
+                                 needed ? "needs" : "has no",
+                                 kRoleNames.at(static_cast<std::size_t>(role))));
+  };
+  const bool position = info(op).family == Family::position;
+  require(Role::x, true, true);
+  require(Role::y, info(op).inputs() == 2, info(op).inputs() == 2);
+  require(Role::out, !position || !direct, true);
+  require(Role::out_index, position, position);
+}
+
+void Arguments::require_match(const Signature& signature, const Problem& problem,
+                              Backend backend) const {
+  const auto arguments = passed(backend);
+  const auto& parameters = signature.parameters;
+  if (arguments.size() != parameters.size()) {
+    std::vector<std::string> declarations;
+    declarations.reserve(parameters.size());
+    for (const KernelParameter& parameter : parameters) declarations.push_back(parameter.declaration);
+    throw UsageError(
+        fmt::format("{}({}) takes {} arguments and --args {} passes {}: list its own "
+                    "in order, from {}",
+                    signature.entry, fmt::join(declarations, ", "), parameters.size(), list_,
+                    arguments.size(), fmt::join(kRoleNames, ", ")));
+  }
+  for (std::size_t k = 0; k < parameters.size(); ++k) {
+    const std::string fault = fault_in(arguments[k], parameters[k], problem.type);
+    if (fault.empty()) continue;
+    throw UsageError(fmt::format("argument {} of {} is `{}`, but `{}` in --args {} is {}", k + 1,
+                                 signature.entry, parameters[k].declaration, arguments[k].word, list_,
+                                 fault));
+  }
+}
+
+std::uint64_t bytes_of(const KernelParameter& parameter, std::uint64_t otherwise) {
+  const auto type = built_in_type(parameter.type);
+  return type ? type->scalar_bytes * type->lanes : otherwise;
+}
+
+}  // namespace rb

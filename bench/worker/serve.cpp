@@ -1,0 +1,109 @@
+#include "worker/serve.h"
+
+#include <fcntl.h>
+
+#include <algorithm>
+#include <new>
+#include <utility>
+
+#include "core/names.h"
+#include "jit/kernel_device.h"
+#include "measure/calibration.h"
+#include "measure/event_timer.h"
+#include "worker/channel.h"
+#include "api/internals.h"
+#include "conformance/device_checks.h"
+#include "measure/harness.h"
+#include "measure/strategy_checks.h"
+
+namespace rb {
+namespace {
+
+class Server {
+ public:
+  Server(Heartbeat& heartbeat, KernelFiles kernels)
+      : heartbeat_(heartbeat), kernels_(std::move(kernels)) {}
+
+  Reply answer(const Request& request) {
+    heartbeat_.announce(Heartbeat::Phase::loading);
+    try {
+      return std::visit([this](const auto& asked) -> Reply { return this->handle(asked); },
+                        request);
+    } catch (const OutOfMemory& failure) {
+      return blame(failure.what(), Reason::memory);
+    } catch (const std::bad_alloc&) {
+      return blame("the host ran out of memory", Reason::memory);
+    } catch (const UsageError& failure) {
+      return blame(failure.what(), Reason::usage);
+    } catch (const std::exception& failure) {
+      return blame(failure.what(), Reason::driver);
+    }
+  }
+
+ private:
+  Failure blame(const char* reason, Reason code) const {
+    return {reason, code, heartbeat_.subject};
+  }
+
+  // One device is open at a time, so that its memory is free for the next.
+  Harness& harness_for(const DeviceInfo& device) {
+    if (harness_ && harness_->buffer().device().info().id == device.id) return *harness_;
+    catalogue_ = Catalogue(kernels_);
+    harness_.reset();
+    const auto opened = Internals::device_of(Queue::open(device.id));
+    if (opened->info().name != device.name) throw DeviceError(device.id + " is no longer there");
+    harness_.emplace(opened, heartbeat_);
+    return *harness_;
+  }
+
+  static Survey handle(const SurveyRequest& request) {
+    return survey_backend(request.backend, request.before);
+  }
+
+  Calibration handle(const CalibrationRequest& request) {
+    return calibrate(harness_for(request.device).buffer());
+  }
+
+  GroupReport handle(const GroupRequest& request) {
+    return harness_for(request.device)
+        .run(request.group, catalogue_, request.settings, request.calibration);
+  }
+
+  CheckOutcome handle(const DeviceCheckRequest& request) {
+    InputBuffer& buffer = harness_for(request.device).buffer();
+    if (request.name == kEventTimerCheck) return check_event_timer(buffer);
+    heartbeat_.announce(Heartbeat::Phase::first_call);
+    const auto checks = device_checks();
+    return std::ranges::find(checks, request.name, &DeviceCheck::name)
+        ->run(dynamic_cast<KernelDevice&>(buffer.device()));
+  }
+
+  CheckOutcome handle(const StrategyCheckRequest& request) {
+    const std::string& name = request.check.strategy;
+    const Backend backend = request.device.backend;
+    InputBuffer& buffer = harness_for(request.device).buffer();
+    return run_strategy_check(request.check, *catalogue_.find(name, backend), buffer,
+                              catalogue_.file_of(name, backend) != nullptr);
+  }
+
+  Heartbeat& heartbeat_;
+  KernelFiles kernels_;
+  std::optional<Harness> harness_;
+  Catalogue catalogue_;  // the open device's own
+};
+
+}  // namespace
+
+int serve() {
+  // A compiler that a driver starts must not keep the socket open after this process has died.
+  fcntl(kWorkerSocket, F_SETFD, FD_CLOEXEC);
+  const auto kernels = receive_message(kWorkerSocket);
+  if (!kernels) return 0;
+  Server server(*map_heartbeat(kWorkerHeartbeat), decode_kernels(*kernels));
+  while (const auto message = receive_message(kWorkerSocket)) {
+    if (!send_message(kWorkerSocket, encode(server.answer(decode_request(*message))))) break;
+  }
+  return 0;
+}
+
+}  // namespace rb

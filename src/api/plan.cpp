@@ -1,0 +1,142 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "api/internals.h"
+#include "api/request.h"
+#include "api/tuning.h"
+#include "core/float_mode.h"
+#include "core/text.h"
+#include "jit/kernel_device.h"
+
+namespace rb {
+namespace {
+
+bool is_host(const Device& device) { return device.info().backend == Backend::host; }
+
+std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& problem,
+                                       Device& device, const Params& chosen) {
+  const Params params = with_loaded_tuning(strategy, problem, device.info(), chosen);
+  const auto refusal = strategy.refusal(problem, device.info(), params);
+  Prepared prepared = refusal ? *refusal : strategy.prepare(problem, device, params);
+  if (const Skip* skip = std::get_if<Skip>(&prepared)) throw Unsupported(skip->reason);
+  const auto reducer = std::get<std::shared_ptr<Reducer>>(std::move(prepared));
+  for (const auto& [name, value] : chosen) {
+    if (reducer->params.contains(name)) continue;
+    throw UsageError(fmt::format("{} has no parameter {} here; it has {}", strategy.info().name, name,
+                                 format_params(reducer->params)));
+  }
+  return reducer;
+}
+
+// Gives a call the memory that belongs to the queue, whose mutex must be held.
+void lend_memory(QueueState& queue, const Reducer& reducer, bool with_workspace, Operands& call) {
+  auto& device = static_cast<KernelDevice&>(*queue.device);
+  call.state = queue.state.at_least(reducer.state_bytes,
+                                    [&](std::uint64_t bytes) { return device.allocate_zeros(bytes); });
+  const ArrayView staging = queue.staging.at_least(
+      reducer.staging_bytes, [&](std::uint64_t bytes) { return device.allocate_pinned(bytes); });
+  call.staging = {address_of(staging), staging.bytes};
+  if (!with_workspace) return;
+  call.workspace = queue.workspace.at_least(
+      reducer.workspace_bytes, [&](std::uint64_t bytes) { return device.allocate(bytes); });
+}
+
+// The first address in `view` that any load may use.
+ArrayView aligned_part(const ArrayView& view) {
+  if (view.backend == Backend::opencl) {
+    if (view.offset % kArrayAlignment == 0) return view;
+    throw UsageError(fmt::format("an OpenCL workspace must start at a multiple of {} bytes", kArrayAlignment));
+  }
+  const auto gap = -reinterpret_cast<std::uintptr_t>(address_of(view)) % kArrayAlignment;
+  return part_of(view, gap, view.bytes - gap);
+}
+
+// A null `workspace` means the queue's.
+void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const ArrayView& out,
+             const ArrayView* workspace) {
+  const DefaultFloatMode mode;
+  const Problem& problem = plan.problem;
+  Device& device = *queue.device;
+  const Backend backend = device.info().backend;
+  if (backend != plan.device->info().backend ||
+      (!is_host(device) && !static_cast<KernelDevice&>(device).shares_programs_with(
+                               static_cast<KernelDevice&>(*plan.device)))) {
+    throw UsageError("the plan was made for another device or context than the queue's");
+  }
+  if (in.y.has_value() != (info(problem.op).inputs() == 2)) {
+    throw UsageError(fmt::format("{} takes {}", info(problem.op).name,
+                                 in.y ? "one array" : "two arrays: pass {x, y}"));
+  }
+  const std::uint64_t extent = problem.n() == 0 ? 0 : problem.extent();
+  require_array(in.x, "x", backend, problem.type, extent);
+  if (in.y) require_array(*in.y, "y", backend, problem.type, extent);
+  require_array(out, "out", backend, problem.result_type(), problem.geometry.outputs());
+  require_writable(out, "out");
+
+  Operands call{in.x, in.y.value_or(in.x), out};
+  const std::uint64_t needed = plan.reducer->workspace_bytes;
+  if (workspace != nullptr && needed > 0) {
+    require_room(*workspace, "the workspace", backend, needed + kArrayAlignment);
+    require_writable(*workspace, "the workspace");
+    call.workspace = aligned_part(*workspace);
+  }
+
+  if (is_host(device)) {
+    // The host's queue holds nothing, so that callers never wait for one another.
+    thread_local std::vector<std::byte> spare;
+    if (workspace == nullptr) {
+      spare.resize(std::max<std::size_t>(spare.size(), needed + kArrayAlignment));
+      call.workspace = aligned_part(spare);
+    }
+    return plan.reducer->enqueue(device, call);
+  }
+  const std::scoped_lock lock(queue.mutex);
+  lend_memory(queue, *plan.reducer, workspace == nullptr, call);
+  plan.reducer->enqueue(device, call);
+}
+
+}  // namespace
+
+Plan Internals::plan_of(const Queue& queue, const Problem& problem,
+                        std::shared_ptr<const Reducer> reducer) {
+  if (!is_host(*device_of(queue))) {
+    const std::scoped_lock lock(queue.state_->mutex);
+    Operands unused;
+    lend_memory(*queue.state_, *reducer, false, unused);  // now, so that enqueue() need not
+  }
+  return Plan(std::make_shared<PlanState>(PlanState{device_of(queue), problem, std::move(reducer)}));
+}
+
+}  // namespace rb
+
+namespace reducebench {
+
+Plan::Plan(const Queue& queue, const Reduction& reduction) {
+  const rb::DefaultFloatMode mode;
+  rb::Device& device = *queue.state_->device;
+  const rb::Problem problem = rb::problem_of(reduction);
+  const rb::Strategy& strategy = rb::strategy_of(reduction, device.info().backend);
+  *this = rb::Internals::plan_of(queue, problem,
+                                 rb::prepare(strategy, problem, device, reduction.params));
+}
+
+void Plan::enqueue(const Queue& queue, const Inputs& in, const ArrayView& out) const {
+  rb::enqueue(*state_, *queue.state_, in, out, nullptr);
+}
+
+void Plan::enqueue(const Queue& queue, const Inputs& in, const ArrayView& out,
+                   const ArrayView& workspace) const {
+  rb::enqueue(*state_, *queue.state_, in, out, &workspace);
+}
+
+std::uint64_t Plan::workspace_bytes() const {
+  const std::uint64_t needed = state_->reducer->workspace_bytes;
+  return needed == 0 ? 0 : needed + rb::kArrayAlignment;  // room to align it
+}
+
+Type Plan::result_type() const { return state_->problem.result_type(); }
+
+const Params& Plan::params() const { return state_->reducer->params; }
+
+}  // namespace reducebench

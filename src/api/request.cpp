@@ -1,0 +1,86 @@
+#include "api/request.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include "api/strategies.h"
+#include "backends/opencl/opencl.h"
+
+namespace rb {
+
+Problem problem_of(const Reduction& reduction) {
+  const auto& [op, type, geometry, result, strategy, params] = reduction;
+  if (static_cast<std::size_t>(op) >= kOperators.size() ||
+      static_cast<std::size_t>(type) >= kTypes.size()) {
+    throw UsageError("the operator or the type is not one of the enumerators");
+  }
+  if (!is_defined(op, type)) {
+    throw UsageError(fmt::format("{} is not defined on {}", info(op).name, info(type).name));
+  }
+  if (geometry.outputs() != 1) {
+    throw Unsupported(fmt::format("only whole arrays can be reduced, and this geometry has {} outputs",
+                                  geometry.outputs()));
+  }
+  if (geometry.reduced().front().stride < 1) throw Unsupported("the stride must be at least 1");
+
+  const Type natural = result_type(op, type);
+  const bool widened = result.value_or(natural) != natural;
+  const bool may_widen = info(op).family == Family::additive && !is_complex(type);
+  if (widened && !(may_widen && result == widest(type))) {
+    throw UsageError(fmt::format("the result of {} of {} must be {}{}", info(op).name, info(type).name,
+                                 info(natural).name,
+                                 may_widen && widest(type) != natural
+                                     ? fmt::format(" or {}", info(widest(type)).name)
+                                     : ""));
+  }
+  return {op, type, geometry, widened};
+}
+
+const Strategy& strategy_of(const Reduction& reduction, Backend backend) {
+  const char* standard = is_real_sum(reduction.op, reduction.type) ? "exact" : "tuned";
+  const std::string name = reduction.strategy.empty() ? standard : reduction.strategy;
+  if (const auto found = find_strategy(library_strategies(), name, backend)) return *found;
+  std::vector<std::string> names;
+  for (const auto& strategy : library_strategies()) {
+    const std::string& other = strategy->info().name;
+    if (find_strategy(library_strategies(), other, backend) == strategy) names.push_back(other);
+  }
+  throw UsageError(fmt::format("the {} back end has no strategy '{}': choose from {}",
+                               name_of(backend), name, fmt::join(names, ", ")));
+}
+
+void require_room(const ArrayView& view, const char* name, Backend backend, std::uint64_t bytes) {
+  if (bytes == 0 && view.memory == nullptr) return;
+  if (view.backend != backend) {
+    throw UsageError(fmt::format("{} is {} memory, and the queue is for {} memory", name,
+                                 name_of(view.backend), name_of(backend)));
+  }
+  if (view.bytes < bytes) {
+    throw UsageError(fmt::format("{} has {} bytes, and the plan needs {}", name, view.bytes, bytes));
+  }
+  if (view.memory == nullptr) throw UsageError(fmt::format("{} is null", name));
+  if (backend != Backend::opencl) return;
+  if (const auto held = opencl_buffer_bytes(view); view.offset > held || view.bytes > held - view.offset) {
+    throw UsageError(fmt::format("{} reaches past the end of its buffer of {} bytes", name, held));
+  }
+}
+
+void require_array(const ArrayView& view, const char* name, Backend backend, Type type,
+                   std::uint64_t count) {
+  if (view.type.value_or(type) != type) {
+    throw UsageError(fmt::format("{} holds {}, and the plan needs {}", name, info(*view.type).name,
+                                 info(type).name));
+  }
+  require_room(view, name, backend, count * info(type).bytes);
+  // A kernel counts a view's offset in whole elements.
+  if (view.offset % info(type).bytes != 0 ||
+      reinterpret_cast<std::uintptr_t>(view.memory) % info(scalar_of(type)).bytes != 0) {
+    throw UsageError(fmt::format("{} is not aligned for {}", name, info(type).name));
+  }
+}
+
+void require_writable(const ArrayView& view, const char* name) {
+  if (!view.writable) throw UsageError(fmt::format("{} is a view of const elements", name));
+}
+
+}  // namespace rb

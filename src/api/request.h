@@ -1,0 +1,17 @@
+// What a caller may ask for. Each function throws UsageError or Unsupported, naming the cause.
+#pragma once
+
+#include "core/strategy.h"
+
+namespace rb {
+
+Problem problem_of(const Reduction& reduction);
+const Strategy& strategy_of(const Reduction& reduction, Backend backend);
+
+// That `view`, which a message calls `name`, holds `count` elements of `type` on `backend`.
+void require_array(const ArrayView& view, const char* name, Backend backend, Type type,
+                   std::uint64_t count);
+void require_room(const ArrayView& view, const char* name, Backend backend, std::uint64_t bytes);
+void require_writable(const ArrayView& view, const char* name);
+
+}  // namespace rb

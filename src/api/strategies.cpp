@@ -1,0 +1,39 @@
+#include "api/strategies.h"
+
+#include <algorithm>
+
+#include "backends/host/host.h"
+#include "jit/kernel_strategy.h"
+
+namespace rb {
+
+const std::vector<StrategyPtr>& library_strategies() {
+  static const std::vector<StrategyPtr> strategies = {
+      kernel_strategy("atomic", "one global atomic for each element"),
+      kernel_strategy("host_partials", "each item writes its term; the host folds them"),
+      kernel_strategy("tree", "a tree in local memory; the host folds one partial a group"),
+      kernel_strategy("two_pass", "a second kernel folds the partials"),
+      kernel_strategy("single_pass", "the last group to finish folds the partials"),
+      kernel_strategy("local_atomic", "atomics in local memory, then one global atomic a group"),
+      kernel_strategy("vectorized", "two_pass with wide loads, and shuffles in place of the tree"),
+      kernel_strategy("tuned", "the fastest kernel that we can write for the device"),
+      kernel_strategy("compensated", "tuned, with each addition's rounding error carried along"),
+      kernel_strategy("exact", "the true sum, rounded once: the same bits on every device",
+                      {.correctly_rounded = true}),
+      host_tuned(),
+      host_compensated(),
+      host_exact(),
+  };
+  return strategies;
+}
+
+StrategyPtr find_strategy(const std::vector<StrategyPtr>& strategies, const std::string& name,
+                          Backend backend) {
+  const auto found = std::ranges::find_if(strategies, [&](const StrategyPtr& strategy) {
+    const StrategyInfo& about = strategy->info();
+    return about.name == name && std::ranges::count(about.backends, backend) > 0;
+  });
+  return found == strategies.end() ? nullptr : *found;
+}
+
+}  // namespace rb

@@ -1,0 +1,95 @@
+#include "api/tuning.h"
+
+#include <fmt/format.h>
+
+#include <atomic>
+
+#include "api/tuning_json.h"
+#include "core/float_mode.h"
+#include "core/hash.h"
+#include "core/text.h"
+
+namespace rb {
+namespace {
+
+// The files that were loaded, the latest first. They are never freed, so that reading them takes no
+// lock, which a fork could leave held.
+struct Loaded {
+  std::vector<Tuning> winners;
+  const Loaded* earlier;
+};
+std::atomic<const Loaded*> latest_loaded = nullptr;
+
+TuningKey key_of(const TuningSubject& subject) {
+  const auto& [strategy, problem, device, fixed, cold] = subject;
+  return {std::string(name_of(device.backend)),
+          device.name,
+          strategy.info().name,
+          std::string(info(problem.op).name),
+          std::string(info(problem.type).name),
+          format_count(size_class(problem.n())),
+          static_cast<std::int64_t>(problem.stride()),
+          cold ? "cold" : "warm",
+          fixed};
+}
+
+Params joined(Params fixed, const Params& tuned) {
+  fixed.insert(tuned.begin(), tuned.end());
+  return fixed;
+}
+
+}  // namespace
+
+std::uint64_t size_class(std::uint64_t n) {
+  std::uint64_t middle = 1 << 12;
+  while (n >= 4 * middle && middle < 1 << 28) middle *= 16;
+  return middle;
+}
+
+Tuning TuningSubject::identify(const Params& params) const {
+  const Problem typical{problem.op, problem.type,
+                        {size_class(problem.n()), static_cast<std::int64_t>(problem.stride())}};
+  return {key_of(*this), device.driver,
+          digest_of(strategy.fingerprint(typical, device, joined(fixed, params))), params,
+          problem.n()};
+}
+
+TuningSubject::Match TuningSubject::match(const std::vector<Tuning>& winners) const {
+  const TuningKey key = key_of(*this);
+  Match found;
+  for (const Tuning& winner : winners) {
+    if (winner.key != key) continue;
+    try {
+      found.stale = device.driver != winner.driver ||
+                    identify(winner.params).kernel_digest != winner.kernel_digest;
+      if (!found.stale && !strategy.refusal(problem, device, joined(fixed, winner.params))) {
+        return {winner.params};
+      }
+    } catch (const Error&) {  // a value that the strategy no longer has
+      found.stale = true;
+    }
+  }
+  return found;
+}
+
+Params with_loaded_tuning(const Strategy& strategy, const Problem& problem,
+                          const DeviceInfo& device, const Params& chosen) {
+  for (const Loaded* file = latest_loaded; file != nullptr; file = file->earlier) {
+    for (const bool cold : {true, false}) {
+      const auto tuned = TuningSubject{strategy, problem, device, chosen, cold}.match(file->winners);
+      if (tuned.params) return joined(chosen, *tuned.params);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace rb
+
+void reducebench::load_tuning(const std::string& path) {
+  const rb::DefaultFloatMode mode;
+  const rb::TuningContent content = rb::read_tuning_file(path);
+  if (!content.fault.empty()) throw UsageError(fmt::format("{}: {}", path, content.fault));
+  auto* loaded = new rb::Loaded{rb::sound_entries(content), rb::latest_loaded};
+  while (!rb::latest_loaded.compare_exchange_weak(loaded->earlier, loaded)) {
+  }
+}

@@ -1,0 +1,75 @@
+// Reductions of host memory in one line. plan.h has the same for devices, and for repeated use.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <iterator>
+#include <type_traits>
+
+#include "reducebench/plan.h"
+
+namespace reducebench {
+namespace detail {
+
+template <class Array>
+using Element = std::remove_cvref_t<decltype(*std::data(std::declval<const Array&>()))>;
+
+// Integers are summed in 64 bits, as in NumPy.
+template <class T>
+using Total = std::conditional_t<std::is_floating_point_v<T>, T,
+                                 std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
+
+void reduce(Op op, const Inputs& in, const ArrayView& out);
+
+template <class Result, class Array, class... Second>
+Result answer(Op op, const Array& x, const Second&... y) {
+  static_assert(std::is_arithmetic_v<Element<Array>> && type_of<Element<Array>>(),
+                "the elements must be float, double, or integers of 32 or 64 bits");
+  static_assert((std::is_same_v<Element<Array>, Element<Second>> && ...),
+                "both arrays must have one type of element");
+  std::array<Result, 1> out{};
+  reduce(op, Inputs(x, y...), out);
+  return out[0];
+}
+
+}  // namespace detail
+
+// Each takes a std::span, a std::vector or another contiguous range.
+
+// These two are correctly rounded.
+template <class Array>
+auto sum(const Array& x) {
+  return detail::answer<detail::Total<detail::Element<Array>>>(Op::sum, x);
+}
+template <class Array, class Second>
+auto dot(const Array& x, const Second& y) {
+  return detail::answer<detail::Total<detail::Element<Array>>>(Op::dot, x, y);
+}
+
+// The Euclidean length of an array of floats.
+template <class Array>
+auto norm(const Array& x) {
+  return detail::answer<detail::Element<Array>>(Op::nrm2, x);
+}
+
+// NaN if any element is.
+template <class Array>
+auto min(const Array& x) {
+  return detail::answer<detail::Element<Array>>(Op::min, x);
+}
+template <class Array>
+auto max(const Array& x) {
+  return detail::answer<detail::Element<Array>>(Op::max, x);
+}
+
+// The index of the first NaN, or else of the first such element; -1 for no elements.
+template <class Array>
+std::int64_t argmin(const Array& x) {
+  return detail::answer<std::int64_t>(Op::argmin, x);
+}
+template <class Array>
+std::int64_t argmax(const Array& x) {
+  return detail::answer<std::int64_t>(Op::argmax, x);
+}
+
+}  // namespace reducebench

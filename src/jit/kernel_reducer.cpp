@@ -1,0 +1,107 @@
+#include "jit/kernel_reducer.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "jit/host_fold.h"
+
+namespace rb {
+namespace {
+
+constexpr std::uint64_t kMostStagingBytes = 4 << 20;
+
+// An OpenCL kernel gets a whole buffer, and so needs the view's offset beside it.
+ArrayView whole_of(ArrayView view) {
+  view.bytes += std::exchange(view.offset, 0);
+  return view;
+}
+
+Value count(std::uint64_t number) { return {Type::u64, number}; }
+
+class KernelReducer final : public Reducer {
+ public:
+  KernelReducer(const LaunchPlan& plan, const Problem& problem, std::vector<Launch> launches,
+                std::vector<Launch> if_aligned)
+      : problem_(problem),
+        launches_(std::move(launches)),
+        if_aligned_(std::move(if_aligned)),
+        scratch_bytes_(plan.scratch_bytes.value) {
+    params = plan.params;
+    notes = plan.notes;
+    state_bytes = plan.state_bytes.value;
+    if (plan.partials) {
+      fold_ = host_fold(problem.op, problem.working_type());
+      partial_bytes_ = plan.partials->value * fold_->partial_bytes;
+      staging_bytes = std::min(partial_bytes_, kMostStagingBytes);
+    }
+    workspace_bytes = scratch_bytes_ == 0 ? partial_bytes_ : scratch_start() + scratch_bytes_;
+  }
+
+  void enqueue(Device& device, const Operands& call) const override {
+    const ArrayView out = fold_ ? part_of(call.workspace, 0, partial_bytes_) : call.out;
+    const std::uint64_t element = info(problem_.type).bytes;
+    // In the order of ARGUMENTS in kernels/lib/reduction.h.
+    std::array<KernelArgument, 11> arguments = {
+        whole_of(call.x),
+        whole_of(call.y),
+        count(call.x.offset / element + problem_.offset()),
+        count(call.y.offset / element + problem_.offset()),
+        count(problem_.n()),
+        count(problem_.stride()),
+        part_of(call.workspace, scratch_start(), scratch_bytes_),
+        call.state,
+        fold_ ? out : whole_of(out),
+        count(fold_ ? 0 : out.offset / info(problem_.result_type()).bytes),
+        Value{Type::u32}};
+    const bool aligned = !if_aligned_.empty() && is_aligned(call.x) && is_aligned(call.y);
+    for (const Launch& launch : aligned ? if_aligned_ : launches_) {
+      static_cast<KernelDevice&>(device).launch(*launch.kernel, launch.groups, launch.group_size,
+                                                arguments);
+      arguments.back() = Value{Type::u32, launch.groups};
+    }
+    if (fold_) fold_on_host(device, out, call);
+  }
+
+ private:
+  // The workspace holds the host's partials, if there are any, and then `scratch`.
+  [[nodiscard]] std::uint64_t scratch_start() const {
+    return ceil_div(partial_bytes_, kArrayAlignment) * kArrayAlignment;
+  }
+
+  [[nodiscard]] bool is_aligned(const ArrayView& view) const {
+    const std::uint64_t start = view.backend == Backend::opencl
+                                    ? view.offset
+                                    : reinterpret_cast<std::uintptr_t>(address_of(view));
+    return (start + problem_.offset() * info(problem_.type).bytes) % kWidestLoad == 0;
+  }
+
+  void fold_on_host(Device& device, const ArrayView& partials, const Operands& call) const {
+    const std::uint64_t step = staging_bytes / fold_->partial_bytes * fold_->partial_bytes;
+    HostFold::Total total = fold_->identity;
+    for (std::uint64_t at = 0; at < partials.bytes; at += step) {
+      const ArrayView piece = part_of(partials, at, std::min(step, partials.bytes - at));
+      device.read(piece, call.staging.data());
+      fold_->add(total, call.staging.first(piece.bytes));
+    }
+    const Type type = problem_.result_type();
+    device.fill(part_of(call.out, 0, info(type).bytes), {type, fold_->finish(total)});
+  }
+
+  Problem problem_;
+  std::vector<Launch> launches_;
+  std::vector<Launch> if_aligned_;
+  std::uint64_t scratch_bytes_;
+  std::optional<HostFold> fold_;
+  std::uint64_t partial_bytes_ = 0;
+};
+
+}  // namespace
+
+std::shared_ptr<Reducer> make_kernel_reducer(const LaunchPlan& plan, const Problem& problem,
+                                             std::vector<Launch> launches,
+                                             std::vector<Launch> if_aligned) {
+  return std::make_shared<KernelReducer>(plan, problem, std::move(launches), std::move(if_aligned));
+}
+
+}  // namespace rb

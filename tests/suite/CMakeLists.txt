@@ -1,9 +1,0 @@
-rb_test(suite SOURCES lab_test.cpp LIBRARIES rb_suite)
-
-if(RB_HAS_CUDA)
-  add_library(fake_nvml SHARED fake_nvml.cpp)
-  set_target_properties(fake_nvml PROPERTIES OUTPUT_NAME nvidia-ml SOVERSION 1)
-  rb_test(throttling SOURCES throttling_test.cpp LIBRARIES rb_cuda ${CMAKE_DL_LIBS})
-  add_dependencies(throttling_test fake_nvml)
-  target_compile_definitions(throttling_test PRIVATE FAKE_NVML="$<TARGET_FILE:fake_nvml>")
-endif()
