@@ -38,8 +38,8 @@ constexpr auto kAxes = std::to_array<Axis>({
     {"type", "--type", "LIST", "element types [f32, or the input file's]", false, false,
      &Selection::types, [](const Workload& w) { return std::string(info(w.type).name); },
      [](Workload& w, Text text) { w.type = id_named(kTypes, "--type", text); }},
-    {"n", "--size", "LIST", "elements: 1000, 1e6, 2^20, or 2^10..2^28 in steps of 4 [a sweep]", true,
-     true, &Selection::sizes, [](const Workload& w) { return std::to_string(w.n); },
+    {"n", "--size", "LIST", "elements: 1000, 1e6, 2^20, or 2^10..2^28 in steps of 4 [a sweep]",
+     true, true, &Selection::sizes, [](const Workload& w) { return std::to_string(w.n); },
      [](Workload& w, Text text) { w.n = number_from("--size", text, 0UL, kMostElements); }},
     {"data", "--data", "LIST", "generators [uniform]", true, false, &Selection::generators,
      [](const Workload& w) { return w.data.label(); },
@@ -57,8 +57,8 @@ constexpr auto kAxes = std::to_array<Axis>({
     {"offset", "--offset", "K", "[0]", true, true, nullptr,
      [](const Workload& w) { return std::to_string(w.offset); },
      [](Workload& w, Text text) { w.offset = number_from("--offset", text, 0UL, kMostElements); }},
-    {"cache", "--cache", "warm|cold", "cold rotates through copies of the input [cold]", true, false,
-     nullptr, [](const Workload& w) { return std::string(w.cold ? "cold" : "warm"); },
+    {"cache", "--cache", "warm|cold", "cold rotates through copies of the input [cold]", true,
+     false, nullptr, [](const Workload& w) { return std::string(w.cold ? "cold" : "warm"); },
      [](Workload& w, Text text) { w.cold = is_cold(text); }},
 });
 

@@ -1,6 +1,5 @@
 #include "cases/case.h"
 
-
 #include <algorithm>
 #include <filesystem>
 

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "core/problem.h"
-#include "inputs/source.h"
 #include "core/strategy.h"
 #include "inputs/generator.h"
+#include "inputs/source.h"
 #include "oracle/verdict.h"
 
 namespace rb {

@@ -5,10 +5,12 @@
 
 namespace rb {
 
-OutputBuffer::OutputBuffer(Device& device, std::uint64_t bytes, bool stored_once) : device_(device) {
+OutputBuffer::OutputBuffer(Device& device, std::uint64_t bytes, bool stored_once)
+    : device_(device) {
   auto* kernels = dynamic_cast<KernelDevice*>(&device);
   on_host_ = kernels != nullptr ? kernels->allocate_pinned(bytes) : device.allocate(bytes);
-  const bool reachable = kernels == nullptr || (stored_once && device.info().backend == Backend::cuda);
+  const bool reachable =
+      kernels == nullptr || (stored_once && device.info().backend == Backend::cuda);
   buffer_ = reachable ? on_host_ : device.allocate(bytes);
 }
 

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "cases/case.h"
 #include "cases/check.h"
 #include "oracle/status.h"
-#include "cases/case.h"
 
 namespace rb {
 

@@ -5,10 +5,10 @@
 
 #include "api/strategies.h"
 #include "jit/kernel_strategy.h"
-#include "user_code/user_strategy.h"
 #include "peers/cuda/cuda_peers.h"
 #include "peers/host/host_peers.h"
 #include "peers/opencl/opencl_peers.h"
+#include "user_code/user_strategy.h"
 
 namespace rb {
 
@@ -42,7 +42,8 @@ const KernelFile* Catalogue::file_of(const std::string& name, Backend backend) c
 }
 
 StrategyPtr read_probe(Backend backend) {
-  return backend == Backend::host ? host_read_probe() : kernel_strategy("read_only", "reads the input", {}, "timing");
+  return backend == Backend::host ? host_read_probe()
+                                  : kernel_strategy("read_only", "reads the input", {}, "timing");
 }
 
 }  // namespace rb

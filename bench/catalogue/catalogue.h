@@ -3,12 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "core/strategy.h"
 #include "cases/kernel_file.h"
+#include "core/strategy.h"
 
 namespace rb {
 
-// Every strategy: the library's, the peers and the user's. One name may have several entries, for different back ends.
+// Every strategy: the library's, the peers and the user's. One name may have several entries, for
+// different back ends.
 class Catalogue {
  public:
   explicit Catalogue(KernelFiles kernels = {});

@@ -6,9 +6,9 @@
 #include <numeric>
 
 #include "backends/host/threaded_strategy.h"
+#include "catalogue/catalogue.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "catalogue/catalogue.h"
 
 namespace rb {
 namespace host {

@@ -6,12 +6,12 @@
 #include "cli/console/checks.h"
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
+#include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "cli/session.h"
-#include "select/known_failures.h"
-#include "results/result_file.h"
 #include "machine/stopwatch.h"
+#include "results/result_file.h"
+#include "select/known_failures.h"
 
 namespace rb {
 namespace {
@@ -61,7 +61,8 @@ ExitStatus check_command(const Options& options) {
   Session session(options);
   auto scheduled =
       schedule_checks(options.checks, options.selection, session.selected, session.catalogue);
-  std::erase_if(scheduled, [&](const ScheduledCheck& check) { return !session.owns(check.device); });
+  std::erase_if(scheduled,
+                [&](const ScheduledCheck& check) { return !session.owns(check.device); });
   if (options.list_only) {
     for (const ScheduledCheck& check : scheduled) print_line(check.device + " " + check.name);
     return kFine;

@@ -8,15 +8,15 @@
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
 #include "cli/console/timings.h"
-#include "core/names.h"
-#include "core/machine.h"
-#include "core/text.h"
 #include "cli/session.h"
+#include "core/machine.h"
+#include "core/names.h"
+#include "core/text.h"
 #include "export/exporter.h"
 #include "results/atomic_file.h"
-#include "worker/runner.h"
 #include "tune/presets.h"
 #include "worker/interruption.h"
+#include "worker/runner.h"
 
 namespace rb {
 namespace {
@@ -43,7 +43,8 @@ Schedule schedule_export(const Options& options, Session& session) {
   for (CaseGroup& group : schedule) {
     std::erase_if(group.cases, [](const Case& spec) { return spec.skip.has_value(); });
     const DeviceInfo& device = device_by_id(session.selected, group.workload.device);
-    for (Case& spec : group.cases) suit_to_any_size(spec, group.workload, device, session.catalogue);
+    for (Case& spec : group.cases)
+      suit_to_any_size(spec, group.workload, device, session.catalogue);
   }
   std::erase_if(schedule, [](const CaseGroup& group) { return group.cases.empty(); });
   return schedule;

@@ -9,9 +9,9 @@
 #include <utility>
 #include <vector>
 
+#include "cases/number_flag.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "cases/number_flag.h"
 
 namespace rb {
 

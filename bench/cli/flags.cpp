@@ -8,10 +8,10 @@
 #include <filesystem>
 #include <limits>
 
+#include "cases/axes.h"
 #include "cli/commands.h"
 #include "cli/flag_group.h"
 #include "machine/version.h"
-#include "cases/axes.h"
 
 namespace rb {
 namespace {

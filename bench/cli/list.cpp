@@ -3,10 +3,10 @@
 
 #include <set>
 
+#include "catalogue/catalogue.h"
 #include "cli/commands.h"
 #include "cli/console/output.h"
 #include "inputs/generator.h"
-#include "catalogue/catalogue.h"
 
 namespace rb {
 namespace {

@@ -6,9 +6,9 @@
 #include <algorithm>
 
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "cli/flags.h"
 
 namespace rb {
 namespace {

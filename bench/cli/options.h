@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "cases/case.h"
-#include "select/kernel_flags.h"
 #include "select/check_schedule.h"
+#include "select/kernel_flags.h"
 #include "select/pick.h"
 
 namespace rb {

@@ -3,28 +3,29 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "cases/axes.h"
 #include "cli/commands.h"
 #include "cli/console/answers.h"
 #include "cli/console/findings.h"
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
 #include "cli/console/timings.h"
+#include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "cli/session.h"
-#include "select/baseline.h"
-#include "results/result_file.h"
-#include "worker/runner.h"
 #include "machine/timing_hazards.h"
+#include "results/result_file.h"
+#include "select/baseline.h"
 #include "tune/presets.h"
-#include "cases/axes.h"
+#include "worker/runner.h"
 
 namespace rb {
 namespace {
 
 void refuse_other_selection(const Selection& selection) {
   bool selects = !unusual_axes(selection.common).empty() || !selection.strategies.empty() ||
-                 !selection.params.empty() || !selection.files.empty() || !selection.columns.empty();
+                 !selection.params.empty() || !selection.files.empty() ||
+                 !selection.columns.empty();
   for (const Axis& axis : axes()) {
     if (axis.list == nullptr || axis.list == &Selection::devices) continue;
     selects = selects || !(selection.*axis.list).empty();
@@ -65,8 +66,9 @@ std::pair<Schedule, Settings> schedule_run(const Options& options, Session& sess
 }
 
 bool is_budgeted(const Schedule& schedule) {
-  return std::ranges::any_of(
-      schedule, [](const CaseGroup& group) { return std::ranges::any_of(group.cases, &Case::budgeted); });
+  return std::ranges::any_of(schedule, [](const CaseGroup& group) {
+    return std::ranges::any_of(group.cases, &Case::budgeted);
+  });
 }
 
 std::string describe(const Workload& workload) {
@@ -75,7 +77,7 @@ std::string describe(const Workload& workload) {
 }
 
 std::vector<Record> run_schedule(const Options& options, Session& session, const Schedule& schedule,
-                             const Settings& settings) {
+                                 const Settings& settings) {
   ResultDocument document(session.context(settings, is_budgeted(schedule)), session.devices,
                           session.catalogue);
   Runner runner(session.worker, settings);

@@ -10,8 +10,8 @@
 #include "cli/console/output.h"
 #include "core/names.h"
 #include "results/result_file.h"
-#include "worker/runner.h"
 #include "worker/interruption.h"
+#include "worker/runner.h"
 
 namespace rb {
 namespace {

@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
-#include "cli/options.h"
 #include "catalogue/catalogue.h"
+#include "cli/options.h"
 #include "machine/fleet.h"
-#include "worker/race_detector.h"
 #include "results/result_document.h"
+#include "worker/race_detector.h"
 #include "worker/worker.h"
 
 namespace rb {

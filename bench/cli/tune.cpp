@@ -7,9 +7,9 @@
 #include "cli/console/cells.h"
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
+#include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "cli/session.h"
 #include "machine/stopwatch.h"
 #include "tune/presets.h"
 #include "tune/tuner.h"
@@ -100,7 +100,8 @@ ExitStatus tune_command(const Options& options) {
       failures.push_back(result.standard);
       continue;
     }
-    Tuning tuning = tuning_subject(task.workload, task.spec, device, session.catalogue).identify(*result.winner);
+    Tuning tuning = tuning_subject(task.workload, task.spec, device, session.catalogue)
+                        .identify(*result.winner);
     tuning.seconds = result.seconds;
     tuning.default_seconds = result.default_seconds;
     std::vector<std::string> warnings;

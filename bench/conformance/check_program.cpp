@@ -25,6 +25,7 @@ std::uint32_t check_group_size(const DeviceInfo& device) {
 
 CheckProgram::CheckProgram(KernelDevice& device, const std::string& file, Type type,
                            Params constants)
-    : device_(device), program_(device.compile(assemble(device.info(), file, type, std::move(constants)))) {}
+    : device_(device),
+      program_(device.compile(assemble(device.info(), file, type, std::move(constants)))) {}
 
 }  // namespace rb

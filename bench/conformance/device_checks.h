@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "jit/kernel_device.h"
 #include "cases/check.h"
+#include "jit/kernel_device.h"
 
 namespace rb {
 

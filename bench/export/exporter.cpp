@@ -7,9 +7,9 @@
 #include <utility>
 
 #include "core/text.h"
-#include "jit/kernel_strategy.h"
 #include "export/launcher.h"
 #include "export/tidy.h"
+#include "jit/kernel_strategy.h"
 
 namespace rb {
 namespace {
@@ -95,7 +95,8 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
                          {"BODY", fmt::format("  {}", fmt::join(launcher.body, "\n  "))}};
   const bool takes_two = info(problem.op).inputs() == 2;
   const std::string usage = fmt::format(
-      "// Build:  {0}\n// Run:    ./{1} 1000, on that many ones\n//         ./{1} x.bin{2}, on raw elements",
+      "// Build:  {0}\n// Run:    ./{1} 1000, on that many ones\n//         ./{1} x.bin{2}, on raw "
+      "elements",
       build, names.program, takes_two ? " y.bin" : "");
   const std::string host = filled(template_for(problem, device.backend, launcher), fields);
   return {fmt::format("{}\n// {} launches it.\n\n{}\n", about, names.host, trim(launcher.kernel)),

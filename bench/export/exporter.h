@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "catalogue/catalogue.h"
 #include "cases/record.h"
+#include "catalogue/catalogue.h"
 
 namespace rb {
 

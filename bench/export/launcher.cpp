@@ -10,12 +10,12 @@
 #include <utility>
 
 #include "core/text.h"
-#include "user_code/partials.h"
+#include "export/tidy.h"
 #include "jit/kernel_strategy.h"
+#include "jit/source_text.h"
+#include "user_code/partials.h"
 #include "user_code/user_reducer.h"
 #include "user_code/user_strategy.h"
-#include "jit/source_text.h"
-#include "export/tidy.h"
 
 namespace rb {
 namespace {
@@ -61,7 +61,8 @@ void declare_variables(const LaunchPlan& plan, std::vector<std::string>& body) {
     if (!mentions(code_of(fmt::format("{}", fmt::join(body, "\n"))), name)) continue;
     const auto is_same = [&](const auto& other) { return other.first == at->first; };
     const bool is_first = std::none_of(at + 1, plan.variables.rend(), is_same);
-    body.insert(body.begin(), fmt::format("{}{} = {};", is_first ? "i64 " : "", name, formula.text));
+    body.insert(body.begin(),
+                fmt::format("{}{} = {};", is_first ? "i64 " : "", name, formula.text));
   }
 }
 
@@ -69,17 +70,19 @@ Launcher generic_launcher(const KernelStrategy& strategy, const Record& record,
                           const DeviceInfo& device) {
   const Problem problem = record.workload.problem();
   const Params& params = record.outcome.params;
-  const LaunchPlan plan = strategy.plan(problem, device, params,
-                                        {.line_markers = false, .aligned = has_aligned_form(device)});
+  const LaunchPlan plan = strategy.plan(
+      problem, device, params, {.line_markers = false, .aligned = has_aligned_form(device)});
   Launcher launcher{.kernel = fmt::format("{}\n{}", first_paragraph(strategy.file(device, params)),
                                           without_unused(without_aliases(plan.source)))};
   launcher.needs_c11 = mentions(launcher.kernel, "memory_scope_device");
   const auto line = [&](std::string text) { launcher.body.push_back(std::move(text)); };
 
   line("static Buffer scratch, state, out;  // kept from call to call");
-  if (plan.scratch_bytes.text != "0") line(fmt::format("scratch.reserve({});", plan.scratch_bytes.text));
+  if (plan.scratch_bytes.text != "0")
+    line(fmt::format("scratch.reserve({});", plan.scratch_bytes.text));
   if (plan.state_bytes.text != "0") line(fmt::format("state.reserve({});", plan.state_bytes.text));
-  line(plan.partials ? fmt::format("out.reserve(sizeof(op::Acc) * {});", operand_text(*plan.partials, Formula::kAtom))
+  line(plan.partials ? fmt::format("out.reserve(sizeof(op::Acc) * {});",
+                                   operand_text(*plan.partials, Formula::kAtom))
                      : "out.reserve(sizeof(Answer));");
   std::string partials = "0";
   for (const Pass& pass : plan.passes) {
@@ -89,9 +92,10 @@ Launcher generic_launcher(const KernelStrategy& strategy, const Record& record,
     if (!pass.condition.is_constant) conditions.push_back(operand_text(pass.condition, 2));
     const bool may_be_empty = !strategy.is_built_in() && !pass.groups.is_constant;
     if (may_be_empty) conditions.push_back(operand_text(pass.groups, Formula::kAtom) + " > 0");
-    const std::string launch = launch_line(
-        device.backend, pass.kernel, pass.groups.text, pass.group_size.text, "",
-        {"x", "y", "offset", "offset", "n", "stride", "scratch", "state", "out", "offset", "u32(" + partials + ")"});
+    const std::string launch =
+        launch_line(device.backend, pass.kernel, pass.groups.text, pass.group_size.text, "",
+                    {"x", "y", "offset", "offset", "n", "stride", "scratch", "state", "out",
+                     "offset", "u32(" + partials + ")"});
     if (conditions.empty()) {
       line(launch);
     } else {
@@ -99,8 +103,9 @@ Launcher generic_launcher(const KernelStrategy& strategy, const Record& record,
       line("  " + launch);
       line("}");
     }
-    partials = may_be_empty ? fmt::format("{} ? {} : {}", conditions.back(), pass.groups.text, partials)
-                            : pass.groups.text;
+    partials = may_be_empty
+                   ? fmt::format("{} ? {} : {}", conditions.back(), pass.groups.text, partials)
+                   : pass.groups.text;
   }
   declare_variables(plan, launcher.body);
   launcher.body.insert(launcher.body.begin(), "const i64 offset = 0, stride = 1;");
@@ -199,7 +204,8 @@ Launcher user_launcher(const UserStrategy& strategy, const Record& record, Backe
   line("op::Acc total = op::identity();");
   line("for (i64 k = 0; k < groups; ++k) {");
   if (has_index) {
-    line(fmt::format("  const u64 index = indices[k]{};", info(problem.op).first_index == 1 ? " - 1" : ""));
+    line(fmt::format("  const u64 index = indices[k]{};",
+                     info(problem.op).first_index == 1 ? " - 1" : ""));
     line("  if (index >= u64(n)) continue;  // the group had no element");
   }
   line(fmt::format("  total = op::combine(total, op::lift(values[k], values[k], {}));",

@@ -13,7 +13,7 @@ struct Launcher {
   std::string host_operator;      // as C++; empty unless the host folds partials
   std::vector<std::string> body;  // the lines of reduce()
   bool has_local_argument = false;
-  bool needs_c11 = false;         // its fence is not in OpenCL C 1.2
+  bool needs_c11 = false;  // its fence is not in OpenCL C 1.2
 };
 
 // `strategy` is one with kernel text, ours or the user's, and `record` a case of it that ran.

@@ -67,12 +67,14 @@ std::string name_of(const Declaration& declaration) {
 }
 
 bool is_unused_extension(const Declaration& declaration, const std::set<std::string>& used) {
-  if (mentions(declaration.code, "cl_khr_fp64")) return !used.contains("f64") && !used.contains("double");
+  if (mentions(declaration.code, "cl_khr_fp64"))
+    return !used.contains("f64") && !used.contains("double");
   return declaration.code.find("cl_khr_int64") != std::string::npos &&
-         std::ranges::none_of(used, [](const std::string& name) { return name.starts_with("atom_"); });
+         std::ranges::none_of(used,
+                              [](const std::string& name) { return name.starts_with("atom_"); });
 }
 
-// An alias that means nothing takes the blank after it along.
+// An alias that means nothing takes the blank after it along, and backslashes are not aligned.
 std::string expand(std::string_view line, const std::map<std::string, std::string>& meanings,
                    int depth = 0) {
   constexpr int kDeepest = 8;  // a macro may name itself
@@ -83,10 +85,12 @@ std::string expand(std::string_view line, const std::map<std::string, std::strin
     if (rest.substr(word.size()).starts_with("()") && meanings.contains(word + "()")) word += "()";
     rest.remove_prefix(word.size());
     const auto meaning = meanings.find(word);
-    if (meaning != meanings.end() && depth < kDeepest) word = expand(meaning->second, meanings, depth + 1);
+    if (meaning != meanings.end() && depth < kDeepest)
+      word = expand(meaning->second, meanings, depth + 1);
     if (word.empty() && rest.starts_with(' ')) rest.remove_prefix(1);
     text += word;
   }
+  if (text.ends_with(" \\")) text.replace(text.find_last_not_of(" \\") + 1, text.size(), " \\");
   return text.append(line.substr(comment));
 }
 
@@ -95,12 +99,14 @@ std::string expand(std::string_view line, const std::map<std::string, std::strin
 std::string without_aliases(const std::string& source) {
   // Pasted names, and macros that only the compiler may define, cannot be followed.
   if (source.find("##") != std::string::npos) return source;
-  const std::regex alias(R"(#define (\w+)(?: +([A-Za-z_]\w*))? *(?://.*)?|#define (\w+\(\)) +([\w.]+|\w+\([\w |]*\)))");
+  const std::regex alias(
+      R"(#define (\w+)(?: +([A-Za-z_]\w*))? *(?://.*)?|#define (\w+\(\)) +([\w.]+|\w+\([\w |]*\)))");
   std::map<std::string, std::string> meanings;
   std::vector<std::string> kept;
   int open_conditionals = 0;
   for (std::string line : split(source, '\n')) {
-    if (line.starts_with("#if") || line.starts_with("#endif")) open_conditionals += nesting_of(line);
+    if (line.starts_with("#if") || line.starts_with("#endif"))
+      open_conditionals += nesting_of(line);
     std::smatch parts;
     if (open_conditionals == 0 && std::regex_match(line, parts, alias)) {
       meanings[parts[parts[1].matched ? 1 : 3]] = parts[parts[1].matched ? 2 : 4];
@@ -131,7 +137,9 @@ std::string without_unused(const std::string& source) {
   for (const Declaration& declaration : all) {
     after_blank = after_blank || declaration.after_blank;
     if (!used.contains(name_of(declaration)) || is_unused_extension(declaration, used)) continue;
-    if (declaration.code.starts_with("#undef") && !used.contains(tokens_of(declaration.code).back())) continue;
+    if (declaration.code.starts_with("#undef") &&
+        !used.contains(tokens_of(declaration.code).back()))
+      continue;
     text += (std::exchange(after_blank, false) && !text.empty() ? "\n" : "") + declaration.text;
   }
   return text;

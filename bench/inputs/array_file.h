@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "inputs/source.h"
 #include "inputs/convert.h"
 #include "inputs/file.h"
+#include "inputs/source.h"
 
 namespace rb {
 

@@ -4,8 +4,8 @@
 #include <functional>
 #include <span>
 
-#include "inputs/source.h"
 #include "inputs/parallel.h"
+#include "inputs/source.h"
 
 namespace rb {
 

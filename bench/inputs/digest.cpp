@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <atomic>
 
+#include "core/hash.h"
 #include "inputs/parallel.h"
 #include "inputs/scalar.h"
-#include "core/hash.h"
 
 namespace rb {
 

@@ -3,8 +3,8 @@
 #include <iconv.h>
 
 #include <algorithm>
-#include <string_view>
 #include <memory>
+#include <string_view>
 
 namespace rb {
 namespace {

@@ -13,8 +13,8 @@
 #include <utility>
 #include <vector>
 
-#include "core/names.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb {

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "inputs/source.h"
 #include "inputs/file.h"
+#include "inputs/source.h"
 
 namespace rb {
 

@@ -5,8 +5,8 @@
 #include <set>
 #include <string>
 
-#include "core/names.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "core/text.h"
 #include "machine/vendor.h"
 

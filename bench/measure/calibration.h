@@ -1,7 +1,7 @@
 #pragma once
 
-#include "measure/input_buffer.h"
 #include "cases/record.h"
+#include "measure/input_buffer.h"
 
 namespace rb {
 

@@ -33,8 +33,10 @@ bool beats_ceiling(const Outcome& outcome) {
 
 }  // namespace
 
-std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier, const PreparedCases& cases,
-                              bool cold, const Settings& settings, const Calibration& calibration) {
+std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier,
+                                             const PreparedCases& cases, bool cold,
+                                             const Settings& settings,
+                                             const Calibration& calibration) {
   std::vector<Timed> entries;
   for (PreparedCase* prepared : cases) {
     if (!prepared->outcome.stands()) continue;

@@ -10,7 +10,9 @@ namespace rb {
 
 // Times those of the cases that passed, on the copies in the buffer, beside the read-only
 // kernels that they are measured against. Returns warnings about what may have spoilt the timing.
-std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier, const PreparedCases& cases,
-                              bool cold, const Settings& settings, const Calibration& calibration);
+std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier,
+                                             const PreparedCases& cases, bool cold,
+                                             const Settings& settings,
+                                             const Calibration& calibration);
 
 }  // namespace rb

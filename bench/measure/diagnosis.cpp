@@ -8,10 +8,10 @@
 #include <vector>
 
 #include "core/text.h"
-#include "user_code/user_reducer.h"
-#include "oracle/pattern.h"
-#include "measure/user_verification.h"
 #include "machine/stopwatch.h"
+#include "measure/user_verification.h"
+#include "oracle/pattern.h"
+#include "user_code/user_reducer.h"
 
 namespace rb {
 namespace {
@@ -51,8 +51,8 @@ class Padded final : public Source {
 
 class Diagnoser {
  public:
-  Diagnoser(const Strategy& strategy, const Params& params, const Problem& problem, InputBuffer& buffer,
-            int place)
+  Diagnoser(const Strategy& strategy, const Params& params, const Problem& problem,
+            InputBuffer& buffer, int place)
       : strategy_(strategy), params_(params), problem_(problem), buffer_(buffer), place_(place) {}
 
   std::string run() {
@@ -86,7 +86,9 @@ class Diagnoser {
     [[nodiscard]] std::uint64_t groups() const { return number_in(outcome.notes, kGroupsNote, 0); }
   };
 
-  PreparedCase prepared_at(std::uint64_t n) { return {strategy_, params_, problem_.resized(n), buffer_, place_}; }
+  PreparedCase prepared_at(std::uint64_t n) {
+    return {strategy_, params_, problem_.resized(n), buffer_, place_};
+  }
 
   // Around one group and a few, whole and not; then upwards until something fails.
   void try_sizes() {
@@ -98,7 +100,9 @@ class Diagnoser {
     }
     for (const std::uint64_t n : sizes) {
       if (n > few_groups && !wrong_.empty()) break;
-      if (n > problem_.n() && InputLayout(problem_.resized(n)).total_bytes() > 8 * kLargestWatchedInput) break;
+      if (n > problem_.n() &&
+          InputLayout(problem_.resized(n)).total_bytes() > 8 * kLargestWatchedInput)
+        break;
       PreparedCase prepared = prepared_at(n);
       if (!prepared.can_run() || (n == 0 && problem_.n() > 0)) continue;
       verify_user_code(buffer_, problem_.resized(n), kSeed, prepared);
@@ -134,7 +138,8 @@ class Diagnoser {
 
   // A race shows best at a large size.
   bool differs_between_runs() {
-    const Problem problem = problem_.resized(std::max(wrong_.back().n, std::min(problem_.n(), kLargestProbe)));
+    const Problem problem =
+        problem_.resized(std::max(wrong_.back().n, std::min(problem_.n(), kLargestProbe)));
     PreparedCase prepared = prepared_at(problem.n());
     if (!prepared.can_run()) return false;
     buffer_.load(problem, patterns_for(problem, kSeed).front().sources);

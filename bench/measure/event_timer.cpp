@@ -7,11 +7,11 @@
 #include <cstdint>
 #include <optional>
 
-#include "core/names.h"
 #include "catalogue/catalogue.h"
+#include "core/names.h"
+#include "machine/stopwatch.h"
 #include "measure/prepared_case.h"
 #include "measure/probes.h"
-#include "machine/stopwatch.h"
 
 namespace rb {
 namespace {

@@ -7,12 +7,12 @@
 
 #include "core/names.h"
 #include "core/text.h"
-#include "user_code/user_reducer.h"
-#include "measure/prepared_case.h"
 #include "measure/ceiling_timing.h"
-#include "measure/verification.h"
 #include "measure/diagnosis.h"
+#include "measure/prepared_case.h"
 #include "measure/user_verification.h"
+#include "measure/verification.h"
+#include "user_code/user_reducer.h"
 
 namespace rb {
 namespace {
@@ -41,8 +41,8 @@ void pass_on_warnings(const Outcome& outcome, std::vector<std::string>& warnings
 Harness::Harness(std::shared_ptr<Device> device, Heartbeat& heartbeat)
     : buffer_(std::move(device), heartbeat) {}
 
-GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue, const Settings& settings,
-                     const Calibration& calibration) {
+GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
+                         const Settings& settings, const Calibration& calibration) {
   const Workload& workload = group.workload;
   const Problem problem = workload.problem();
   const DeviceInfo& device = buffer_.device().info();
@@ -98,15 +98,15 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue, con
     for (PreparedCase* prepared : runnable) verifier.examine(*prepared);
     if (settings.timed) {
       buffer_.replicate(span);
-      report.warnings = time_beside_ceiling(buffer_, verifier, runnable, workload.cold, settings, calibration);
+      report.warnings =
+          time_beside_ceiling(buffer_, verifier, runnable, workload.cold, settings, calibration);
     }
   }
 
   for (std::size_t k = 0; k < subjects.size(); ++k) {
     PreparedCase& prepared = cases[k];
     if (prepared.can_run()) {
-      forecaster_.remember(subjects[k],
-                           prepared.outcome.seconds.value_or(prepared.last_seconds()));
+      forecaster_.remember(subjects[k], prepared.outcome.seconds.value_or(prepared.last_seconds()));
     }
     Outcome& outcome = report.outcomes[subjects[k].place] = std::move(prepared.outcome);
     pass_on_warnings(outcome, report.warnings);

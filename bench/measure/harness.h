@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "catalogue/catalogue.h"
-#include "measure/input_buffer.h"
-#include "measure/budget.h"
 #include "cases/input_cache.h"
 #include "cases/record.h"
+#include "catalogue/catalogue.h"
+#include "measure/budget.h"
+#include "measure/input_buffer.h"
 
 namespace rb {
 

@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/names.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "core/text.h"
-#include "oracle/pattern.h"
 #include "machine/stopwatch.h"
+#include "oracle/pattern.h"
 
 namespace rb {
 namespace {

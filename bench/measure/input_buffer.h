@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "inputs/source.h"
-#include "core/strategy.h"
 #include "cases/heartbeat.h"
 #include "cases/input_layout.h"
+#include "core/strategy.h"
+#include "inputs/source.h"
 
 namespace rb {
 
@@ -49,7 +49,8 @@ class InputBuffer {
   [[nodiscard]] Input first_copy() const { return input_at(0); }
   // Every copy and the gaps between them, as one array.
   [[nodiscard]] Input all_copies() const {
-    const ArrayView all = part_of(buffer_, layout_.start_of(0), layout_.copies * layout_.copy_bytes);
+    const ArrayView all =
+        part_of(buffer_, layout_.start_of(0), layout_.copies * layout_.copy_bytes);
     return {all, all};
   }
   // Goes round the copies in an order that no prefetcher follows.

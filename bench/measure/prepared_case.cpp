@@ -64,9 +64,10 @@ std::optional<Skip> PreparedCase::prepare(const Strategy& strategy, const Params
   const StrategyInfo& about = strategy.info();
   if (auto refusal = strategy.refusal(problem_, device.info(), params)) return refusal;
   if (find_strategy(library_strategies(), about.name, device.info().backend).get() == &strategy) {
-    plan_.emplace(queue_, Reduction{problem_.op, problem_.type, problem_.geometry,
-                                    problem_.result_type(), about.name,
-                                    declared_only(params, strategy.parameters(problem_, device.info(), params))});
+    plan_.emplace(
+        queue_,
+        Reduction{problem_.op, problem_.type, problem_.geometry, problem_.result_type(), about.name,
+                  declared_only(params, strategy.parameters(problem_, device.info(), params))});
   } else {
     const Prepared prepared = strategy.prepare(problem_, device, params);
     if (const Skip* skip = std::get_if<Skip>(&prepared)) return *skip;
@@ -80,7 +81,8 @@ std::optional<Skip> PreparedCase::prepare(const Strategy& strategy, const Params
   }
 
   const Reducer& reducer = plan_ ? Internals::reducer_of(*plan_) : *foreign_;
-  workspace_ = allocate_workspace(device, plan_ ? plan_->workspace_bytes() : reducer.workspace_bytes);
+  workspace_ =
+      allocate_workspace(device, plan_ ? plan_->workspace_bytes() : reducer.workspace_bytes);
   output_.emplace(device, problem_.geometry.outputs() * kRoomForAnOutput,
                   adapter_ == nullptr || !adapter_->accumulates);
   outcome.params = reducer.params;
@@ -109,7 +111,8 @@ void PreparedCase::arm(const Input& input) {
 void PreparedCase::enqueue() const {
   const auto& [x, y, out, workspace, state, staging] = operands_;
   if (!plan_) return foreign_->enqueue(buffer_.device(), operands_);
-  plan_->enqueue(queue_, info(problem_.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out, workspace);
+  plan_->enqueue(queue_, info(problem_.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out,
+                 workspace);
 }
 
 Value PreparedCase::answer() const {

@@ -52,8 +52,9 @@ class PreparedCase {
   int place_;
   Queue queue_;  // its own, so that a kernel that spoils the queue's state harms no other case
   std::optional<Plan> plan_;
-  std::shared_ptr<const Reducer> foreign_;  // in place of a plan: code that is not written as ours is
-  const Adapter* adapter_ = nullptr;        // the same, if it is one
+  std::shared_ptr<const Reducer>
+      foreign_;                       // in place of a plan: code that is not written as ours is
+  const Adapter* adapter_ = nullptr;  // the same, if it is one
   Buffer workspace_;
   std::optional<OutputBuffer> output_;
   std::optional<Buffer> own_x_, own_y_;

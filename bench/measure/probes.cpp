@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "inputs/generator.h"
 #include "catalogue/catalogue.h"
+#include "inputs/generator.h"
 
 namespace rb {
 namespace {
@@ -70,7 +70,7 @@ std::vector<Params> probe_shapes(const DeviceInfo& device) {
 }
 
 ReadProbes probe_whole_buffer(InputBuffer& buffer, const std::vector<Params>& shapes,
-                             std::vector<Timed>& entries) {
+                              std::vector<Timed>& entries) {
   const Input all = buffer.all_copies();
   return {buffer, shapes, all.x.bytes, [all] { return all; }, entries};
 }

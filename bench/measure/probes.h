@@ -39,6 +39,6 @@ std::vector<Params> probe_shapes(const DeviceInfo& device);
 
 // All of the copies in the buffer, as one input of u32.
 ReadProbes probe_whole_buffer(InputBuffer& buffer, const std::vector<Params>& shapes,
-                             std::vector<Timed>& entries);
+                              std::vector<Timed>& entries);
 
 }  // namespace rb

@@ -5,21 +5,21 @@
 #include <array>
 
 #include "inputs/generator.h"
-#include "oracle/verdict.h"
-#include "measure/prepared_case.h"
-#include "oracle/special_inputs.h"
-#include "measure/verification.h"
 #include "measure/diagnosis.h"
+#include "measure/prepared_case.h"
 #include "measure/user_verification.h"
+#include "measure/verification.h"
+#include "oracle/special_inputs.h"
+#include "oracle/verdict.h"
 
 namespace rb {
 namespace {
 
 // Sizes, strides and offsets: nothing, less than a vector, around a work-group, a later pass with a
 // tail, and every misalignment.
-const std::vector<Geometry> kAwkward = {
-    0,   1,           {2, 1, 3}, 7,            {33, 3, 1}, 255,
-    256, {257, 1, 1}, {1000, 2}, {1025, 1, 2}, 4097,       {8195, 1, 3}};
+const std::vector<Geometry> kAwkward = {0,    1,           {2, 1, 3},   7,         {33, 3, 1},
+                                        255,  256,         {257, 1, 1}, {1000, 2}, {1025, 1, 2},
+                                        4097, {8195, 1, 3}};
 // Several work-groups for every strategy. Races on one cell show only from about the last size.
 const std::vector<Geometry> kLarge = {{70001, 1, 1}, {40003, 3, 2}, (1 << 20) + 5};
 
@@ -33,8 +33,8 @@ class Checker {
       // Less than a group, whole groups, and just past the 16 KiB of a fast strategy's group.
       const std::uint64_t several_groups = 16384 / info(check_.type).bytes + 5;
       for (const Geometry& geometry : {Geometry{7, 3, 2}, {512}, {several_groups, 1, 1}}) {
-try_geometry(geometry);
-}
+        try_geometry(geometry);
+      }
     } else {
       for (const Geometry& geometry : kAwkward) try_geometry(geometry);
       try_special_values();
@@ -83,7 +83,8 @@ try_geometry(geometry);
         is_users_ ? verify_user_code(buffer_, problem, 1, prepared)
                   : verify_patterns(buffer_, problem, 1, {&prepared});
       }
-      if (outcome.stands()) Verifier(buffer_, problem, sources, kDefaultTolerance).examine(prepared);
+      if (outcome.stands())
+        Verifier(buffer_, problem, sources, kDefaultTolerance).examine(prepared);
     }
     if (outcome.status == Status::skipped) {
       skip_reason_ = outcome.reason;
@@ -109,8 +110,8 @@ try_geometry(geometry);
 
 }  // namespace
 
-CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, InputBuffer& buffer,
-                                bool is_users) {
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
+                                InputBuffer& buffer, bool is_users) {
   return Checker(check, strategy, buffer, is_users).run();
 }
 

@@ -10,7 +10,7 @@
 namespace rb {
 
 // A user's strategy is told why it is wrong.
-CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy, InputBuffer& buffer,
-                                bool is_users = false);
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
+                                InputBuffer& buffer, bool is_users = false);
 
 }  // namespace rb

@@ -8,10 +8,10 @@
 #include <ctime>
 #include <utility>
 
-#include "measure/idle.h"
+#include "machine/google_benchmark.h"
 #include "machine/statistics.h"
 #include "machine/stopwatch.h"
-#include "machine/google_benchmark.h"
+#include "measure/idle.h"
 
 namespace rb {
 namespace {

@@ -8,14 +8,15 @@
 #include <string>
 #include <vector>
 
-#include "oracle/pattern.h"
 #include "measure/verification.h"
+#include "oracle/pattern.h"
 
 namespace rb {
 namespace {
 
 // Where a call changes the input or what lies around it, if it does.
-std::optional<std::string> tampering(InputBuffer& buffer, const Problem& problem, PreparedCase& prepared) {
+std::optional<std::string> tampering(InputBuffer& buffer, const Problem& problem,
+                                     PreparedCase& prepared) {
   const InputLayout layout(problem);
   if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
   buffer.load(problem, patterns_for(problem, 1).front().sources);
@@ -40,7 +41,8 @@ std::optional<std::string> tampering(InputBuffer& buffer, const Problem& problem
 
 }  // namespace
 
-void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed, PreparedCase& prepared) {
+void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
+                      PreparedCase& prepared) {
   if (const auto found = tampering(buffer, problem, prepared)) {
     return prepared.outcome.drop(Status::wrong, *found, Reason::pattern);
   }

@@ -11,6 +11,7 @@ inline constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
 
 // The first check, for a user's kernel. It has the buffer to itself, because it may write to the
 // input and so spoil the answers of others.
-void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed, PreparedCase& prepared);
+void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
+                      PreparedCase& prepared);
 
 }  // namespace rb

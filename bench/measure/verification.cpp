@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/hash.h"
 #include "inputs/digest.h"
 #include "oracle/pattern.h"
-#include "oracle/verdict.h"
 #include "oracle/poison.h"
-#include "core/hash.h"
+#include "oracle/verdict.h"
 
 namespace rb {
 namespace {

@@ -3,9 +3,9 @@
 #include <map>
 #include <string>
 
-#include "oracle/oracle.h"
 #include "measure/input_buffer.h"
 #include "measure/prepared_case.h"
+#include "oracle/oracle.h"
 
 namespace rb {
 

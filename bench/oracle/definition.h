@@ -1,8 +1,8 @@
 // What each operator means, as the oracle has it. It shares nothing with the kernels' own table.
 #pragma once
 
-#include <array>
 #include <algorithm>
+#include <array>
 
 #include "core/operator.h"
 

@@ -168,7 +168,8 @@ class FloatSumOracle final : public Oracle {
   [[nodiscard]] long double scaled(long double units) const {
     const Format format = format_of(scalar_);
     const int least = 1 - format.bias() - format.fraction_bits;
-    return std::ldexp(units, !is_root() && (of() == Of::product || of() == Of::square) ? 2 * least : least);
+    return std::ldexp(
+        units, !is_root() && (of() == Of::product || of() == Of::square) ? 2 * least : least);
   }
 
   Op op_;

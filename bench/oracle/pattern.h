@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "core/problem.h"
-#include "inputs/source.h"
 #include "core/value.h"
+#include "inputs/source.h"
 
 namespace rb {
 

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
-#include "oracle/pattern.h"
 #include "oracle/definition.h"
+#include "oracle/pattern.h"
 
 namespace rb {
 

@@ -89,14 +89,17 @@ class SelectingOracle final : public Oracle {
 
   Expected finish() override {
     if (!definition(op_).is_index()) return {.value = extreme(), .has_nan = has_nan()};
-    return {.value = Value::of(Type::i64, index_ + definition(op_).first_index), .has_nan = has_nan()};
+    return {.value = Value::of(Type::i64, index_ + definition(op_).first_index),
+            .has_nan = has_nan()};
   }
 
  private:
   [[nodiscard]] bool has_nan() const {
     return !is_integer(type) && best_ == Ranking<type>::kHighest;
   }
-  [[nodiscard]] bool takes_last() const { return definition(op_).answer == Answer::last_index && !has_nan(); }
+  [[nodiscard]] bool takes_last() const {
+    return definition(op_).answer == Answer::last_index && !has_nan();
+  }
 
   [[nodiscard]] Value extreme() const {
     constexpr Type kResult = info(type).arithmetic;

@@ -119,7 +119,8 @@ std::uint64_t block_total(Op op, const std::uint64_t* x, const std::uint64_t* y,
     std::uint64_t total = 0;
     for (std::size_t i = 0; i < count && of == Of::value && !parity; ++i) total += x[i];
     for (std::size_t i = 0; i < count && parity; ++i) total ^= x[i];
-    for (std::size_t i = 0; i < count && of == Of::magnitude; ++i) total += x[i] >> 63 ? -x[i] : x[i];
+    for (std::size_t i = 0; i < count && of == Of::magnitude; ++i)
+      total += x[i] >> 63 ? -x[i] : x[i];
     if (of == Of::product || of == Of::square) {
       for (std::size_t i = 0; i < count; ++i) total += x[i] * y[i];
     }
@@ -151,7 +152,8 @@ Value answer(const Problem& problem, std::uint64_t total) {
   const Type type = problem.result_type();
   if (is_integer(type)) return {type, info(type).bytes == 4 ? total & UINT32_MAX : total};
   const auto sum = static_cast<double>(static_cast<std::int64_t>(total));
-  const double number = definition(problem.op).answer == Answer::root_of_total ? std::sqrt(sum) : sum;
+  const double number =
+      definition(problem.op).answer == Answer::root_of_total ? std::sqrt(sum) : sum;
   return type == Type::f32 ? Value::of(type, static_cast<float>(number)) : Value::of(type, number);
 }
 
@@ -159,7 +161,8 @@ Value answer(const Problem& problem, std::uint64_t total) {
 
 Pattern total_pattern(const Problem& problem, std::uint64_t seed) {
   const Integers x = integers_of(problem, seed, 0);
-  const Integers y = definition(problem.op).of == Of::product ? integers_of(problem, seed, 1) : nullptr;
+  const Integers y =
+      definition(problem.op).of == Of::product ? integers_of(problem, seed, 1) : nullptr;
   const std::uint64_t scalars = scalars_in(problem.type);
   std::uint64_t total = total_of(problem.op, x, y, 0, problem.n() * scalars);
   Pattern pattern{{source_of(problem, x), y ? source_of(problem, y) : nullptr},

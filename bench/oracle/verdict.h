@@ -4,10 +4,10 @@
 #include <string>
 
 #include "core/problem.h"
-#include "inputs/source.h"
-#include "oracle/status.h"
 #include "core/strategy.h"
+#include "inputs/source.h"
 #include "oracle/oracle.h"
+#include "oracle/status.h"
 
 namespace rb {
 

@@ -9,8 +9,8 @@
 #include <cstring>
 #include <system_error>
 
-#include "core/names.h"
 #include "core/hash.h"
+#include "core/names.h"
 
 namespace rb {
 namespace {

@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
+#include "cases/axes.h"
 #include "core/text.h"
 #include "machine/google_benchmark.h"
-#include "results/benchmark_rows.h"
 #include "machine/statistics.h"
 #include "machine/version.h"
-#include "cases/axes.h"
+#include "results/benchmark_rows.h"
 
 namespace rb {
 namespace {
@@ -45,33 +45,32 @@ Json case_json(const Record& record) {
   for (const Axis& axis : axes()) {
     entry[axis.field] = axis.is_number ? Json::parse(axis.get(workload)) : Json(axis.get(workload));
   }
-  entry.update({
-          {"files", workload.data.files},
-          {"column", or_null(workload.data.column_of(0))},
-          {"second_column",
-           workload.data.columns.size() == 2 ? Json(workload.data.columns[1]) : Json()},
-          {"input_digest", or_null(outcome.input_digest)},
-          {"params", params_json(outcome.params)},
-          {"chosen_params", spec.chosen},
-          {"tuned", spec.tuned},
-          {"peer", spec.peer},
-          {"notes", outcome.notes},
-          {"status", name_of(outcome.status)},
-          {"reason", or_null(outcome.reason)},
-          {"reason_code", or_null(std::string(name_of(outcome.reason_code)))},
-          {"value", or_null(outcome.value)},
-          {"expected", or_null(outcome.expected)},
-          {"ulp_error", or_null(outcome.ulp_error)},
-          {"relative_error", or_null(outcome.relative_error)},
-          {"repeatable", or_null(outcome.repeatable)},
-          {"seconds", or_null(outcome.seconds)},
-          {"device_seconds", or_null(outcome.device_seconds)},
-          {"upload_seconds", or_null(outcome.upload_seconds)},
-          {"reference_seconds", or_null(outcome.reference_seconds)},
-          {"predicted_seconds", or_null(outcome.predicted_seconds)},
-          {"bytes", workload.problem().bytes()},
-          {"ceiling_bytes_per_second", or_null(outcome.ceiling_bytes_per_second)},
-          {"ceiling_fraction", or_null(outcome.ceiling_fraction)}});
+  entry.update({{"files", workload.data.files},
+                {"column", or_null(workload.data.column_of(0))},
+                {"second_column",
+                 workload.data.columns.size() == 2 ? Json(workload.data.columns[1]) : Json()},
+                {"input_digest", or_null(outcome.input_digest)},
+                {"params", params_json(outcome.params)},
+                {"chosen_params", spec.chosen},
+                {"tuned", spec.tuned},
+                {"peer", spec.peer},
+                {"notes", outcome.notes},
+                {"status", name_of(outcome.status)},
+                {"reason", or_null(outcome.reason)},
+                {"reason_code", or_null(std::string(name_of(outcome.reason_code)))},
+                {"value", or_null(outcome.value)},
+                {"expected", or_null(outcome.expected)},
+                {"ulp_error", or_null(outcome.ulp_error)},
+                {"relative_error", or_null(outcome.relative_error)},
+                {"repeatable", or_null(outcome.repeatable)},
+                {"seconds", or_null(outcome.seconds)},
+                {"device_seconds", or_null(outcome.device_seconds)},
+                {"upload_seconds", or_null(outcome.upload_seconds)},
+                {"reference_seconds", or_null(outcome.reference_seconds)},
+                {"predicted_seconds", or_null(outcome.predicted_seconds)},
+                {"bytes", workload.problem().bytes()},
+                {"ceiling_bytes_per_second", or_null(outcome.ceiling_bytes_per_second)},
+                {"ceiling_fraction", or_null(outcome.ceiling_fraction)}});
   return entry;
 }
 

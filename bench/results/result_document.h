@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "catalogue/catalogue.h"
 #include "cases/record.h"
+#include "catalogue/catalogue.h"
 
 namespace rb {
 

@@ -4,9 +4,9 @@
 #include <string>
 
 #include "machine/fleet.h"
+#include "machine/stopwatch.h"
 #include "results/atomic_file.h"
 #include "results/result_document.h"
-#include "machine/stopwatch.h"
 
 namespace rb {
 

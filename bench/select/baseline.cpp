@@ -7,10 +7,10 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/names.h"
 #include "api/json_file.h"
-#include "results/result_document.h"
 #include "cases/axes.h"
+#include "core/names.h"
+#include "results/result_document.h"
 
 namespace rb {
 namespace {

@@ -7,9 +7,9 @@
 #include <array>
 #include <set>
 
+#include "conformance/device_checks.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "conformance/device_checks.h"
 #include "select/schedule.h"
 
 namespace rb {
@@ -82,9 +82,10 @@ bool check_matches(const std::string& pattern, const std::string& name) {
   return fnmatch(lower(pattern).c_str(), lower(name).c_str(), FNM_LEADING_DIR) == 0;
 }
 
-std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks, const Selection& selection,
-                                      const std::vector<DeviceInfo>& devices,
-                                      const Catalogue& catalogue) {
+std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
+                                            const Selection& selection,
+                                            const std::vector<DeviceInfo>& devices,
+                                            const Catalogue& catalogue) {
   const Words patterns = items_of(checks.only);
   const bool narrowed = !selection.ops.empty() || !selection.types.empty();
   std::set<std::string> unmatched(patterns.begin(), patterns.end());

@@ -23,9 +23,10 @@ struct CheckSelection {
 };
 
 // Of the selection, the strategies, operators, types and parameters count. Throws UsageError.
-std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks, const Selection& selection,
-                                      const std::vector<DeviceInfo>& devices,
-                                      const Catalogue& catalogue);
+std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
+                                            const Selection& selection,
+                                            const std::vector<DeviceInfo>& devices,
+                                            const Catalogue& catalogue);
 
 // A pattern is a name, the first parts of one ("atomic/local"), or has * and ? as in a shell.
 bool check_matches(const std::string& pattern, const std::string& name);

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "catalogue/catalogue.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "user_code/arguments.h"
-#include "catalogue/catalogue.h"
 #include "user_code/kernel_source.h"
 
 namespace rb {

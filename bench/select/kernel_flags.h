@@ -19,8 +19,8 @@ struct KernelFlags {
   [[nodiscard]] std::string command_line() const;
 };
 
-// Reads the files. A kernel that is not generic computes one operator, so `ops` must name one, and is given one
-// if it is empty. Throws UsageError.
+// Reads the files. A kernel that is not generic computes one operator, so `ops` must name one, and
+// is given one if it is empty. Throws UsageError.
 KernelFiles read_kernels(const KernelFlags& flags, Words& ops);
 
 }  // namespace rb

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
+#include "cases/selection.h"
 #include "core/device.h"
 #include "core/strategy.h"
-#include "cases/selection.h"
 
 namespace rb {
 

@@ -8,12 +8,12 @@
 #include <regex>
 #include <set>
 
+#include "cases/axes.h"
+#include "cases/input_layout.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "inputs/generator.h"
-#include "cases/input_layout.h"
 #include "select/workloads.h"
-#include "cases/axes.h"
 
 namespace rb {
 namespace {
@@ -108,7 +108,7 @@ Case make_case(const Workload& workload, const DeviceInfo& device, const Catalog
 }
 
 Schedule make_schedule(const Selection& selection, const std::vector<DeviceInfo>& devices,
-               const Catalogue& catalogue) {
+                       const Catalogue& catalogue) {
   const auto strategies =
       pick_names("--strategy", selection.strategies, catalogue.names(), {"all"});
   const auto combinations = param_combinations(selection.params);

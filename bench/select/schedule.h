@@ -13,7 +13,7 @@ using Schedule = std::vector<CaseGroup>;
 
 // Turns a selection into cases on `devices`. Throws UsageError.
 Schedule make_schedule(const Selection& selection, const std::vector<DeviceInfo>& devices,
-               const Catalogue& catalogue);
+                       const Catalogue& catalogue);
 
 // One strategy's case. Of `chosen` it keeps the parameters that the strategy has, in any case of
 // letters; one that cannot run is marked with the reason.

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "core/names.h"
 #include "cases/input_cache.h"
 #include "cases/input_layout.h"
+#include "core/names.h"
 
 namespace rb {
 namespace {
@@ -44,7 +44,8 @@ void check_file_flags(const Selection& selection) {
 }
 
 Candidate from_files(const Selection& selection, std::optional<Type> type) {
-  Data data{.seed = selection.common.data.seed, .files = selection.files, .columns = selection.columns};
+  Data data{
+      .seed = selection.common.data.seed, .files = selection.files, .columns = selection.columns};
   data.files.resize(arrays_in(selection), selection.files.front());
   InputCache inputs;
   const auto& files = inputs.whole_files(data, type);
@@ -63,7 +64,8 @@ Candidate from_files(const Selection& selection, std::optional<Type> type) {
     throw UsageError(fmt::format("--offset {} is past the end of {}, which has {} elements",
                                  selection.common.offset, data.files[0], x.size()));
   }
-  const auto stride = static_cast<std::uint64_t>(std::max<std::int64_t>(selection.common.stride, 1));
+  const auto stride =
+      static_cast<std::uint64_t>(std::max<std::int64_t>(selection.common.stride, 1));
   return {x.type(), data, ceil_div(x.size() - selection.common.offset, stride)};
 }
 

@@ -12,8 +12,9 @@ TuningSubject tuning_subject(const Workload& workload, const Case& spec, const D
           workload.cold};
 }
 
-void apply_tuning(Schedule& schedule, const TuningFile& file, const std::vector<DeviceInfo>& devices,
-                  const Catalogue& catalogue, std::vector<std::string>& warnings) {
+void apply_tuning(Schedule& schedule, const TuningFile& file,
+                  const std::vector<DeviceInfo>& devices, const Catalogue& catalogue,
+                  std::vector<std::string>& warnings) {
   const std::vector<Tuning> winners = file.read(warnings);
   for (CaseGroup& group : schedule) {
     const DeviceInfo& device = device_by_id(devices, group.workload.device);

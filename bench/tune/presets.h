@@ -12,7 +12,8 @@ TuningSubject tuning_subject(const Workload& workload, const Case& spec, const D
                              const Catalogue& catalogue);
 
 // Gives each case its winner from the file, if it has one that is not stale.
-void apply_tuning(Schedule& schedule, const TuningFile& file, const std::vector<DeviceInfo>& devices,
-                  const Catalogue& catalogue, std::vector<std::string>& warnings);
+void apply_tuning(Schedule& schedule, const TuningFile& file,
+                  const std::vector<DeviceInfo>& devices, const Catalogue& catalogue,
+                  std::vector<std::string>& warnings);
 
 }  // namespace rb

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <utility>
 
-#include "worker/runner.h"
 #include "machine/stopwatch.h"
+#include "worker/runner.h"
 
 namespace rb {
 namespace {
@@ -36,8 +36,8 @@ Effort scrutiny(std::size_t points, double call_seconds, double seconds) {
 // The trials of one task.
 class Trials {
  public:
-  Trials(Worker& worker, const TuningTask& task, const DeviceInfo& device,
-          const Settings& settings, bool device_clock)
+  Trials(Worker& worker, const TuningTask& task, const DeviceInfo& device, const Settings& settings,
+         bool device_clock)
       : worker_(worker),
         task_(task),
         device_(device),
@@ -45,7 +45,7 @@ class Trials {
         device_clock_(device_clock) {}
 
   std::vector<Record> time_points(const std::vector<Params>& points, Effort effort,
-                           std::optional<double> budget = {}) {
+                                  std::optional<double> budget = {}) {
     Settings settings = settings_;
     settings.repetitions = effort.repetitions;
     settings.min_time = effort.min_time;

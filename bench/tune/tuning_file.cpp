@@ -10,12 +10,12 @@
 #include <nlohmann/json.hpp>
 #include <optional>
 
-#include "core/names.h"
+#include "api/tuning_json.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "core/text.h"
 #include "inputs/file.h"
 #include "results/atomic_file.h"
-#include "api/tuning_json.h"
 
 namespace rb {
 

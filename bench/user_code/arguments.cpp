@@ -133,7 +133,8 @@ void Arguments::require_match(const Signature& signature, const Problem& problem
   if (arguments.size() != parameters.size()) {
     std::vector<std::string> declarations;
     declarations.reserve(parameters.size());
-    for (const KernelParameter& parameter : parameters) declarations.push_back(parameter.declaration);
+    for (const KernelParameter& parameter : parameters)
+      declarations.push_back(parameter.declaration);
     throw UsageError(
         fmt::format("{}({}) takes {} arguments and --args {} passes {}: list its own "
                     "in order, from {}",
@@ -144,8 +145,8 @@ void Arguments::require_match(const Signature& signature, const Problem& problem
     const std::string fault = fault_in(arguments[k], parameters[k], problem.type);
     if (fault.empty()) continue;
     throw UsageError(fmt::format("argument {} of {} is `{}`, but `{}` in --args {} is {}", k + 1,
-                                 signature.entry, parameters[k].declaration, arguments[k].word, list_,
-                                 fault));
+                                 signature.entry, parameters[k].declaration, arguments[k].word,
+                                 list_, fault));
   }
 }
 

@@ -8,11 +8,11 @@
 #include <map>
 #include <memory>
 
+#include "backends/cuda/cuda_device.h"
 #include "backends/cuda/nvrtc_compiler.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "jit/source_text.h"
-#include "backends/cuda/cuda_device.h"
 
 namespace rb {
 namespace {
@@ -88,7 +88,8 @@ std::vector<KernelParameter> parameters_in(const std::string& mangled) {
   int depth = 0;
   for (const char c : name.substr(start + 4)) {
     if (depth == 0 && (c == ',' || c == ')')) {
-      if (!declaration.empty()) parameters.push_back(cuda_parameter(std::string(trim(declaration))));
+      if (!declaration.empty())
+        parameters.push_back(cuda_parameter(std::string(trim(declaration))));
       if (c == ')') break;
       declaration.clear();
       continue;
@@ -101,8 +102,7 @@ std::vector<KernelParameter> parameters_in(const std::string& mangled) {
 
 }  // namespace
 
-UserCuda compile_user_cuda(const std::string& source, const std::string& entry,
-                             int architecture) {
+UserCuda compile_user_cuda(const std::string& source, const std::string& entry, int architecture) {
   const std::string chosen = choose_entry(kernels_in(source), entry);
   NvrtcJob job{
       source + "\ntemplate <class Kernel> __global__ void rb_probe() {}\n",

@@ -9,10 +9,10 @@
 #include <utility>
 #include <vector>
 
-#include "core/names.h"
-#include "core/machine.h"
-#include "core/text.h"
 #include "core/hash.h"
+#include "core/machine.h"
+#include "core/names.h"
+#include "core/text.h"
 #include "inputs/encoding.h"
 #include "jit/preprocessor.h"
 #include "jit/source_text.h"

@@ -43,11 +43,11 @@ KernelParameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
   const bool is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
   const auto star = type.find('*');
   KernelParameter parameter{star == std::string::npos ? KernelParameter::Kind::value
-                : is_local                ? KernelParameter::Kind::local_pointer
-                                          : KernelParameter::Kind::global_pointer,
-                std::string(trim(type.substr(0, star))),
-                fmt::format("{}{} {}", is_local ? "__local " : "", type,
-                            kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))};
+                            : is_local                ? KernelParameter::Kind::local_pointer
+                                                      : KernelParameter::Kind::global_pointer,
+                            std::string(trim(type.substr(0, star))),
+                            fmt::format("{}{} {}", is_local ? "__local " : "", type,
+                                        kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))};
   if (parameter.type.starts_with("unsigned ")) parameter.type.replace(0, 9, "u");
   if (parameter.type.starts_with("atomic_")) parameter.type.erase(0, 7);
   return parameter;

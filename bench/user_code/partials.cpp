@@ -9,7 +9,7 @@ namespace rb {
 namespace {
 
 using NumberFold = std::uint64_t (*)(const Problem&, std::span<const std::byte>,
-                                    std::span<const std::byte>, std::size_t);
+                                     std::span<const std::byte>, std::size_t);
 
 template <class Operator>
 std::uint64_t fold_numbers(const Problem& problem, std::span<const std::byte> partials,
@@ -36,7 +36,7 @@ Op combining(Op op) {
 }
 
 Value fold_user_partials(const Problem& problem, std::span<const std::byte> partials,
-                 std::span<const std::byte> indices, std::size_t index_bytes) {
+                         std::span<const std::byte> indices, std::size_t index_bytes) {
   const auto fold = visit_scalar_operator<NumberFold>(
       combining(problem.op), info(problem.type).arithmetic,
       []<class Operator>(Operator) { return fold_numbers<Operator>; });

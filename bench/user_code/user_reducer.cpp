@@ -109,10 +109,12 @@ class UserReducer final : public Adapter {
       if (roles_[k].role == Role::x) arguments[k] = call.x;
       if (roles_[k].role == Role::y) arguments[k] = call.y;
     }
-    static_cast<KernelDevice&>(device).launch(*kernel_, launch_.groups, launch_.group_size, arguments);
+    static_cast<KernelDevice&>(device).launch(*kernel_, launch_.groups, launch_.group_size,
+                                              arguments);
   }
 
-  [[nodiscard]] Value answer(const OutputBuffer& /*output*/, const Operands& /*call*/) const override {
+  [[nodiscard]] Value answer(const OutputBuffer& /*output*/,
+                             const Operands& /*call*/) const override {
     const Type type = problem().result_type();
     if (launch_.direct && !indices_) return Value::at(type, out_->fetch().data());
     const auto indices = indices_ ? indices_->fetch() : std::span<const std::byte>();

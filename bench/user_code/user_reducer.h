@@ -23,7 +23,7 @@ inline constexpr const char* kWarningsNote = "compiler_log";
 
 // `arguments` must match the program's signature.
 std::shared_ptr<Reducer> make_user_reducer(const Problem& problem, Device& device,
-                                            const UserProgram& program, const Arguments& arguments,
-                                            const UserLaunch& launch);
+                                           const UserProgram& program, const Arguments& arguments,
+                                           const UserLaunch& launch);
 
 }  // namespace rb

@@ -9,10 +9,10 @@
 
 #include "core/names.h"
 #include "core/text.h"
-#include "jit/kernel_strategy.h"
-#include "user_code/user_reducer.h"
-#include "jit/source_text.h"
 #include "jit/expression.h"
+#include "jit/kernel_strategy.h"
+#include "jit/source_text.h"
+#include "user_code/user_reducer.h"
 
 namespace rb {
 namespace {
@@ -101,8 +101,8 @@ UserStrategy::UserStrategy(StrategyInfo info, KernelFile file)
       arguments_(file_.arguments) {}
 
 std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
-                                                 const DeviceInfo& device,
-                                                 const Params& params) const {
+                                                const DeviceInfo& device,
+                                                const Params& params) const {
   const Limits& limits = device.limits;
   std::vector<Parameter> all = {
       {"GROUP_SIZE", std::to_string(std::min(kUsualGroupSize, limits.max_group_size)),
@@ -119,7 +119,8 @@ std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
   }
   for (Parameter& parameter : all) {
     const auto defined = file_definition(code_, parameter.name);
-    if (defined && (parameter.candidates.empty() || parse_number<std::uint64_t>(defined->value) > 0)) {
+    if (defined &&
+        (parameter.candidates.empty() || parse_number<std::uint64_t>(defined->value) > 0)) {
       parameter.default_value = defined->value;
     }
     // Another grid may happen to suit one size, so it is tried only where the kernel expects it.
@@ -130,7 +131,7 @@ std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
 }
 
 Params UserStrategy::resolve(const Problem& problem, const DeviceInfo& device,
-                              const Params& params) const {
+                             const Params& params) const {
   Params resolved;
   for (const Parameter& parameter : parameters(problem, device, params)) {
     const auto given = params.find(parameter.name);
@@ -158,7 +159,7 @@ std::string UserStrategy::source(const Params& resolved) const {
 }
 
 std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceInfo& device,
-                                           const Params& params) const {
+                                          const Params& params) const {
   arguments_.require_suits(problem.op, file_.direct);
   const Params resolved = resolve(problem, device, params);
   if (shape_value(resolved, "GROUPS") > 0 && !arguments_.has_count()) {
@@ -171,8 +172,10 @@ std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceIn
   if (rb::info(problem.type).arithmetic == Type::f64 && !device.has("f64")) {
     return Skip{"the device has no f64"};
   }
-  if (problem.stride() != 1 && !arguments_.has(Role::stride)) return Skip{"its --args has no stride"};
-  if (problem.offset() != 0 && !arguments_.has(Role::offset)) return Skip{"its --args has no offset"};
+  if (problem.stride() != 1 && !arguments_.has(Role::stride))
+    return Skip{"its --args has no stride"};
+  if (problem.offset() != 0 && !arguments_.has(Role::offset))
+    return Skip{"its --args has no offset"};
   if (problem.extent() > INT32_MAX && arguments_.has(Role::n32)) {
     return Skip{"its n32 cannot count 2^31 elements"};
   }
@@ -187,7 +190,7 @@ std::string UserStrategy::fingerprint(const Problem& /*problem*/, const DeviceIn
 }
 
 const UserProgram& UserStrategy::compile(const Problem& problem, Device& device,
-                                           const Params& resolved) const {
+                                         const Params& resolved) const {
   const std::string entry = replace_identifiers(file_.entry, [&](const std::string& word) {
     return resolved.contains(word) ? resolved.at(word) : word;
   });
@@ -202,8 +205,7 @@ const UserProgram& UserStrategy::compile(const Problem& problem, Device& device,
   }
 }
 
-Prepared UserStrategy::prepare(const Problem& problem, Device& device,
-                                const Params& params) const {
+Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Params& params) const {
   Params resolved = resolve(problem, device.info(), params);
   const UserProgram* program = &compile(problem, device, resolved);
   const auto first_try = program->program->kernel(program->symbol);
@@ -226,8 +228,8 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device,
   }
   const auto kernel = program->program->kernel(program->symbol);
   if (size > kernel->max_group_size) {
-    return Skip{fmt::format("groups of {} exceed this kernel's limit of {}", size,
-                            kernel->max_group_size)};
+    return Skip{
+        fmt::format("groups of {} exceed this kernel's limit of {}", size, kernel->max_group_size)};
   }
   if (!arguments_.has_count() && problem.n() % (size * items) != 0) {
     return Skip{
@@ -235,15 +237,13 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device,
   }
 
   UserLaunch launch{ceil_div(problem.n(), size * items), size,
-                     scratch_bytes(arguments_, program->signature, problem.type), file_.direct};
+                    scratch_bytes(arguments_, program->signature, problem.type), file_.direct};
   if (arguments_.has_count()) launch.groups = std::max(launch.groups, 1UL);
   if (resolved.contains("GROUPS")) launch.groups = shape_value(resolved, "GROUPS");
-  if (kernel->local_bytes + size * launch.scratch_bytes >
-      device.info().limits.local_memory_bytes) {
+  if (kernel->local_bytes + size * launch.scratch_bytes > device.info().limits.local_memory_bytes) {
     return Skip{"it needs more local memory than the device has"};
   }
-  auto reducer = make_user_reducer(problem, device, *program,
-                                    arguments_, launch);
+  auto reducer = make_user_reducer(problem, device, *program, arguments_, launch);
   reducer->params = std::move(resolved);
   return reducer;
 }

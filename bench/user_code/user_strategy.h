@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "core/strategy.h"
 #include "cases/kernel_file.h"
+#include "core/strategy.h"
 #include "user_code/arguments.h"
 
 namespace rb {
@@ -32,12 +32,13 @@ class UserStrategy final : public Strategy {
   [[nodiscard]] Params resolve(const Problem& problem, const DeviceInfo& device,
                                const Params& params) const;
   [[nodiscard]] const UserProgram& compile(const Problem& problem, Device& device,
-                                            const Params& resolved) const;
+                                           const Params& resolved) const;
 
   KernelFile file_;
   std::string code_;
   Arguments arguments_;
-  mutable std::map<std::pair<std::string, std::string>, UserProgram> programs_;  // by text and entry
+  mutable std::map<std::pair<std::string, std::string>, UserProgram>
+      programs_;  // by text and entry
 };
 
 // The strategy of a --kernel, whether for one operator or generic.

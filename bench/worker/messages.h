@@ -5,10 +5,10 @@
 #include <variant>
 #include <vector>
 
-#include "worker/survey.h"
 #include "cases/heartbeat.h"
 #include "cases/kernel_file.h"
 #include "cases/record.h"
+#include "worker/survey.h"
 
 namespace rb {
 

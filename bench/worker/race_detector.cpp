@@ -7,8 +7,8 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "core/names.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb {

@@ -13,8 +13,8 @@ namespace {
 
 void charge(Record& record, const Failure& failure) {
   record.outcome.params = record.spec.params();
-  record.outcome.drop(failure.code == Reason::memory ? Status::skipped : Status::error, failure.reason,
-                      failure.code);
+  record.outcome.drop(failure.code == Reason::memory ? Status::skipped : Status::error,
+                      failure.reason, failure.code);
 }
 
 }  // namespace

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "worker/survey.h"
 #include "cases/record.h"
+#include "worker/survey.h"
 #include "worker/worker.h"
 
 namespace rb {

@@ -6,15 +6,15 @@
 #include <new>
 #include <utility>
 
+#include "api/internals.h"
+#include "conformance/device_checks.h"
 #include "core/names.h"
 #include "jit/kernel_device.h"
 #include "measure/calibration.h"
 #include "measure/event_timer.h"
-#include "worker/channel.h"
-#include "api/internals.h"
-#include "conformance/device_checks.h"
 #include "measure/harness.h"
 #include "measure/strategy_checks.h"
+#include "worker/channel.h"
 
 namespace rb {
 namespace {

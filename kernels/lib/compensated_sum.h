@@ -36,7 +36,6 @@ FUNC Answer finish(Acc a) { return a.sum; }
 
 #define HAS_QUICK_FORM 1
 #define QUICK_CAN_FAIL
-#define QUICK_IS_A_PAIR
 
 // Within a run the error cannot grow far, and a run that overflows is done again with combine().
 typedef Acc Quick;

@@ -8,8 +8,8 @@
 
 #define DELIVERED ((u64)1 << 32)
 
-// Every 32-bit word travels in a 64-bit store that also carries a flag, so the word is there when the
-// flag is. That needs no fence and no atomic: one trip through L2, where a ticket makes three.
+// Every 32-bit word travels in a 64-bit store that also carries a flag, so the word is there when
+// the flag is. That needs no fence and no atomic: one trip through L2, where a ticket makes three.
 FUNC void post(GLOBAL void* state, u32 sender, Acc partial) {
   volatile GLOBAL u64* box = (volatile GLOBAL u64*)state + sender * ACC_WORDS;
   const AccWords message = {partial};

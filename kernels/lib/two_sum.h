@@ -2,7 +2,8 @@
 // if anything overflowed. Neither OpenCL nor CUDA reassociates additions unless asked to.
 #define ROUNDED_AWAY(a, b, sum) (((a) - ((sum) - ((sum) - (a)))) + ((b) - ((sum) - (a))))
 
-// A compiler may fuse a product into the sum that uses it, which would break TwoSum. These may not be.
+// A compiler may fuse a product into the sum that uses it, which would break TwoSum. These may not
+// be.
 #if HAS_PTX && IS_64_BIT
 FUNC f64 rounded_product(f64 a, f64 b) {
   asm("mul.rn.f64 %0, %0, %1;" : "+d"(a) : "d"(b));

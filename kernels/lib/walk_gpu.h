@@ -1,4 +1,5 @@
-// The loop of strategies/tuned.cl, for a kernel that is not a fold. The includer defines Running and
+// The loop of strategies/tuned.cl, for a kernel that is not a fold. The includer defines Running
+// and
 //   add_element(Running*, Element x, Element y)
 //   add_pack(Running*, Pack x, Pack y)
 
@@ -21,7 +22,8 @@ FUNC void walk(Running* mine, Arrays in) {
   if (at < packed.count) {
     add_column(mine, in, packed.first + at, ((u32)(packed.count - at) + ROW - 1) / ROW);
   }
-  NO_UNROLL for (Index k = item_id(); k < in.n - packed.count; k += (Index)group_count() * GROUP_SIZE) {
+  NO_UNROLL for (Index k = item_id(); k < in.n - packed.count;
+                 k += (Index)group_count() * GROUP_SIZE) {
     const Index i = loose_index(packed, k) * in.stride;
     add_element(mine, in.x[i], in.y[i]);
   }

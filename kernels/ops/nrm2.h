@@ -19,8 +19,8 @@ typedef f64 Total;
 typedef Number Total;
 #endif
 
-// Blue's method: elements below SMALL or above LARGE are scaled by a power of two, and summed apart.
-// Each range's squares then stay normal, with room to add 2^44 of them.
+// Blue's method: elements below SMALL or above LARGE are scaled by a power of two, and summed
+// apart. Each range's squares then stay normal, with room to add 2^44 of them.
 typedef struct {
   Total small;
   Total medium;

@@ -42,7 +42,8 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
 #if HAS_DEVICE_FENCE
   GROUP_OWNS i64 limbs[TOTAL_CELLS];
   GROUP_OWNS u32 verdict;
-  conclude_total(total, limbs, OUTPUTS, is_last_group((GLOBAL u32*)(total + TOTAL_CELLS), &verdict));
+  conclude_total(total, limbs, OUTPUTS,
+                 is_last_group((GLOBAL u32*)(total + TOTAL_CELLS), &verdict));
 #endif
 }
 

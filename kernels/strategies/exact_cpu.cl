@@ -26,11 +26,12 @@ FUNC void add_digit(Digits limbs, u32 index, i64 amount) { limbs[index] += amoun
 
 #if HAS_SHORT_TERMS
 //@ let TERM_BITS = TYPE_F16 ? 11 : TYPE_BF16 ? 8 : 24
-//@ let LANE_BITS = log2(power_of_two_above(ceil_div(BLOCK, VECTOR_WIDTH * LOADS)))
+//@ let LANE_BITS = log2(power_of_two_above(ceil_div(BLOCK, VECTOR_WIDTH)))
 
 // All terms are multiples of the smallest one's last place. If the spread of exponents and the
 // count of additions fit in the bits that an f64 has beyond a term's, no lane rounds.
-FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Element* y, Index length) {
+FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Element* y,
+                           Index length) {
   // This loop is the lighter of the two, so it is the one that waits for memory.
   u32 largest = 0, below_smallest = ~0u;  // subtracting one takes zeros out of the running
   for (Index along = 0, stream = length / LOADS; along < stream; ++along) {
@@ -44,9 +45,12 @@ FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Ele
   const int highest = (int)(largest >> 24), lowest = (int)(below_smallest >> 24);
   if (highest == 0xff || highest - lowest + LANE_BITS > 53 - TERM_BITS) return false;
 
-  f64 sums[LANES];
-  FOR_EACH_LANE sums[lane] = 0;
-  FOR_EACH_IN_BLOCK(length) sums[lane] += (f64)factor(x[at]);
+  f64 sums[VECTOR_WIDTH] = {0};
+  FOR_EACH_LANE_IN_BLOCK(length) {
+    f64 across = 0;
+    FOR_EACH_STREAM across += (f64)factor(x[at]);
+    sums[lane] += across;
+  }
 
   const int unit = lowest - 126 - TERM_BITS;
   i64 count = 0;
@@ -57,7 +61,8 @@ FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Ele
 #else
 #include "lib/exact/expansion.h"
 
-FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Element* y, Index length) {
+FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Element* y,
+                           Index length) {
   f64 levels[LEVELS][VECTOR_WIDTH] = {{0}}, lost[VECTOR_WIDTH] = {0};
   FOR_EACH_LANE_IN_BLOCK(length) {
     Expansion e = {{0}, lost[lane]};
@@ -66,11 +71,11 @@ FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Ele
     UNROLL for (u32 k = 0; k < LEVELS; ++k) levels[k][lane] = e.level[k];
     lost[lane] = e.lost;
   }
-  for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) {
+  FOR_EACH_LANE {
     if (lost[lane] != 0) return false;
   }
   for (u32 k = 0; k < LEVELS; ++k) {
-    for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) deposit_f64(limbs, levels[k][lane]);
+    FOR_EACH_LANE deposit_f64(limbs, levels[k][lane]);
   }
   return true;
 }
@@ -93,7 +98,8 @@ FUNC void add_chunk(GLOBAL i64* total, Arrays in) {
 // Leaves the total at zero for the next call.
 FUNC Answer take_total(GLOBAL i64* total) {
   i64 limbs[TOTAL_CELLS];
-  for (u32 k = 0; k < TOTAL_CELLS; ++k) limbs[k] = (i64)atomic_swap_64((GLOBAL u64*)total + k, (u64)0);
+  for (u32 k = 0; k < TOTAL_CELLS; ++k)
+    limbs[k] = (i64)atomic_swap_64((GLOBAL u64*)total + k, (u64)0);
   return round_total(limbs);
 }
 

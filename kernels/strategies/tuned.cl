@@ -1,6 +1,6 @@
 // The fastest reduction that we can write for a GPU. Each item keeps several wide loads in flight,
-// each work-group folds its items, and the work-groups' partial results are folded in a fixed order,
-// so the answer's bits repeat from run to run.
+// each work-group folds its items, and the work-groups' partial results are folded in a fixed
+// order, so the answer's bits repeat from run to run.
 //
 // Read vectorized.cl first. tuned_cpu.cl is the form for CPUs. FINISH says how the partials meet:
 //   mailbox  one extra work-group waits for them: one launch, one trip through memory
@@ -65,7 +65,8 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
   const Arrays in = ARRAYS;
   const bool collects = group_id() == 0;
   const u32 reader = group_id() - 1, readers = group_count() - 1;
-  const Acc acc = group_fold(cells, collects ? collect(state, readers) : fold_share(in, reader, readers));
+  const Acc acc =
+      group_fold(cells, collects ? collect(state, readers) : fold_share(in, reader, readers));
   if (local_id() == 0 && !collects) post(state, reader, acc);
   if (local_id() == 0 && collects) OUTPUTS[0] = finish(acc);
 }

@@ -18,22 +18,15 @@
 #include "lib/quick_form.h"
 
 FUNC Quick fold_block(const GLOBAL Element* x, const GLOBAL Element* y, Index length) {
-  Quick run = quick_identity();
-#ifdef QUICK_IS_A_PAIR
   Quick lanes[VECTOR_WIDTH];
-  for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) lanes[lane] = quick_identity();
-  FOR_EACH_LANE_IN_BLOCK(length) {
-    Quick mine = lanes[lane];
-    FOR_EACH_STREAM mine = quick_combine(mine, quick_lift(x[at], y[at]));
-    lanes[lane] = mine;
-  }
-  for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) run = quick_combine(run, lanes[lane]);
-#else
-  Quick lanes[LANES];
   FOR_EACH_LANE lanes[lane] = quick_identity();
-  FOR_EACH_IN_BLOCK(length) lanes[lane] = quick_combine(lanes[lane], quick_lift(x[at], y[at]));
+  FOR_EACH_LANE_IN_BLOCK(length) {
+    Quick across = quick_identity();
+    FOR_EACH_STREAM across = quick_combine(across, quick_lift(x[at], y[at]));
+    lanes[lane] = quick_combine(lanes[lane], across);
+  }
+  Quick run = quick_identity();
   FOR_EACH_LANE run = quick_combine(run, lanes[lane]);
-#endif
   return run;
 }
 

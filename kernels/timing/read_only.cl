@@ -12,7 +12,9 @@
 
 typedef u32 Running;
 FUNC void add_element(Running* seen, Element x, Element y) { *seen ^= x; }
-FUNC void add_pack(Running* seen, Pack x, Pack y) { *seen ^= x.at[0] ^ x.at[1] ^ x.at[2] ^ x.at[3]; }
+FUNC void add_pack(Running* seen, Pack x, Pack y) {
+  *seen ^= x.at[0] ^ x.at[1] ^ x.at[2] ^ x.at[3];
+}
 
 #include "lib/walk_gpu.h"
 

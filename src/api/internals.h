@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "core/float_mode.h"
 #include "core/strategy.h"
 
 namespace rb {
@@ -42,10 +43,19 @@ struct PlanState {
   std::shared_ptr<const Reducer> reducer;
 };
 
+// A driver may compute as it frees, and so raise the caller's floating-point flags.
+template <class State>
+std::shared_ptr<State> shared_state(State* state) {
+  return {state, [](State* finished) {
+            const DefaultFloatMode mode;
+            delete finished;
+          }};
+}
+
 struct Internals {
   // A queue on the same stream, with a workspace and state of its own.
   static Queue queue_on(std::shared_ptr<Device> device) {
-    return Queue(std::make_shared<QueueState>(std::move(device)));
+    return Queue(shared_state(new QueueState(std::move(device))));
   }
   static const std::shared_ptr<Device>& device_of(const Queue& queue) {
     return queue.state_->device;

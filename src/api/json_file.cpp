@@ -7,8 +7,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "core/names.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace rb {

@@ -23,8 +23,8 @@ std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& 
   const auto reducer = std::get<std::shared_ptr<Reducer>>(std::move(prepared));
   for (const auto& [name, value] : chosen) {
     if (reducer->params.contains(name)) continue;
-    throw UsageError(fmt::format("{} has no parameter {} here; it has {}", strategy.info().name, name,
-                                 format_params(reducer->params)));
+    throw UsageError(fmt::format("{} has no parameter {} here; it has {}", strategy.info().name,
+                                 name, format_params(reducer->params)));
   }
   return reducer;
 }
@@ -32,8 +32,8 @@ std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& 
 // Gives a call the memory that belongs to the queue, whose mutex must be held.
 void lend_memory(QueueState& queue, const Reducer& reducer, bool with_workspace, Operands& call) {
   auto& device = static_cast<KernelDevice&>(*queue.device);
-  call.state = queue.state.at_least(reducer.state_bytes,
-                                    [&](std::uint64_t bytes) { return device.allocate_zeros(bytes); });
+  call.state = queue.state.at_least(
+      reducer.state_bytes, [&](std::uint64_t bytes) { return device.allocate_zeros(bytes); });
   const ArrayView staging = queue.staging.at_least(
       reducer.staging_bytes, [&](std::uint64_t bytes) { return device.allocate_pinned(bytes); });
   call.staging = {address_of(staging), staging.bytes};
@@ -46,7 +46,8 @@ void lend_memory(QueueState& queue, const Reducer& reducer, bool with_workspace,
 ArrayView aligned_part(const ArrayView& view) {
   if (view.backend == Backend::opencl) {
     if (view.offset % kArrayAlignment == 0) return view;
-    throw UsageError(fmt::format("an OpenCL workspace must start at a multiple of {} bytes", kArrayAlignment));
+    throw UsageError(
+        fmt::format("an OpenCL workspace must start at a multiple of {} bytes", kArrayAlignment));
   }
   const auto gap = -reinterpret_cast<std::uintptr_t>(address_of(view)) % kArrayAlignment;
   return part_of(view, gap, view.bytes - gap);
@@ -105,7 +106,7 @@ Plan Internals::plan_of(const Queue& queue, const Problem& problem,
     Operands unused;
     lend_memory(*queue.state_, *reducer, false, unused);  // now, so that enqueue() need not
   }
-  return Plan(std::make_shared<PlanState>(PlanState{device_of(queue), problem, std::move(reducer)}));
+  return Plan(shared_state(new PlanState{device_of(queue), problem, std::move(reducer)}));
 }
 
 }  // namespace rb

@@ -9,7 +9,9 @@ namespace reducebench {
 void detail::reduce(Op op, const Inputs& in, const ArrayView& out) {
   static const Queue host = Queue::open("host");
   const Type type = *in.x.type;
-  const auto length = [](const ArrayView& array) { return array.bytes / rb::info(*array.type).bytes; };
+  const auto length = [](const ArrayView& array) {
+    return array.bytes / rb::info(*array.type).bytes;
+  };
   if (in.y && length(*in.y) != length(in.x)) {
     throw UsageError(fmt::format("x has {} elements and y has {}", length(in.x), length(*in.y)));
   }

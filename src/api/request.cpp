@@ -18,8 +18,8 @@ Problem problem_of(const Reduction& reduction) {
     throw UsageError(fmt::format("{} is not defined on {}", info(op).name, info(type).name));
   }
   if (geometry.outputs() != 1) {
-    throw Unsupported(fmt::format("only whole arrays can be reduced, and this geometry has {} outputs",
-                                  geometry.outputs()));
+    throw Unsupported(fmt::format(
+        "only whole arrays can be reduced, and this geometry has {} outputs", geometry.outputs()));
   }
   if (geometry.reduced().front().stride < 1) throw Unsupported("the stride must be at least 1");
 
@@ -27,11 +27,10 @@ Problem problem_of(const Reduction& reduction) {
   const bool widened = result.value_or(natural) != natural;
   const bool may_widen = info(op).family == Family::additive && !is_complex(type);
   if (widened && !(may_widen && result == widest(type))) {
-    throw UsageError(fmt::format("the result of {} of {} must be {}{}", info(op).name, info(type).name,
-                                 info(natural).name,
-                                 may_widen && widest(type) != natural
-                                     ? fmt::format(" or {}", info(widest(type)).name)
-                                     : ""));
+    throw UsageError(fmt::format(
+        "the result of {} of {} must be {}{}", info(op).name, info(type).name, info(natural).name,
+        may_widen && widest(type) != natural ? fmt::format(" or {}", info(widest(type)).name)
+                                             : ""));
   }
   return {op, type, geometry, widened};
 }
@@ -56,11 +55,13 @@ void require_room(const ArrayView& view, const char* name, Backend backend, std:
                                  name_of(view.backend), name_of(backend)));
   }
   if (view.bytes < bytes) {
-    throw UsageError(fmt::format("{} has {} bytes, and the plan needs {}", name, view.bytes, bytes));
+    throw UsageError(
+        fmt::format("{} has {} bytes, and the plan needs {}", name, view.bytes, bytes));
   }
   if (view.memory == nullptr) throw UsageError(fmt::format("{} is null", name));
   if (backend != Backend::opencl) return;
-  if (const auto held = opencl_buffer_bytes(view); view.offset > held || view.bytes > held - view.offset) {
+  if (const auto held = opencl_buffer_bytes(view);
+      view.offset > held || view.bytes > held - view.offset) {
     throw UsageError(fmt::format("{} reaches past the end of its buffer of {} bytes", name, held));
   }
 }

@@ -47,7 +47,8 @@ std::uint64_t size_class(std::uint64_t n) {
 }
 
 Tuning TuningSubject::identify(const Params& params) const {
-  const Problem typical{problem.op, problem.type,
+  const Problem typical{problem.op,
+                        problem.type,
                         {size_class(problem.n()), static_cast<std::int64_t>(problem.stride())}};
   return {key_of(*this), device.driver,
           digest_of(strategy.fingerprint(typical, device, joined(fixed, params))), params,
@@ -76,7 +77,8 @@ Params with_loaded_tuning(const Strategy& strategy, const Problem& problem,
                           const DeviceInfo& device, const Params& chosen) {
   for (const Loaded* file = latest_loaded; file != nullptr; file = file->earlier) {
     for (const bool cold : {true, false}) {
-      const auto tuned = TuningSubject{strategy, problem, device, chosen, cold}.match(file->winners);
+      const auto tuned =
+          TuningSubject{strategy, problem, device, chosen, cold}.match(file->winners);
       if (tuned.params) return joined(chosen, *tuned.params);
     }
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -8,7 +9,6 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <array>
 
 #include "core/value.h"
 
@@ -29,13 +29,13 @@ struct Limits {
 
 // What a device may be able to do. A kernel sees "f64" as HAS_F64.
 inline constexpr std::array kFeatures = {
-    "atomics_64",     "f32_subnormals", "f64", "float_atomics", "unified_memory",
-    "device_fence",   // a fence orders memory between work-groups
-    "group_wait",     // one work-group may wait for the others
-    "ptx",            // it assembles NVIDIA's instructions inline
-    "serial_items",   // a core runs a work-group's items one after another
-    "shuffles",       // items exchange registers within warps of 32
-    "warp_reduce"};   // one instruction reduces a warp's integers
+    "atomics_64",   "f32_subnormals", "f64", "float_atomics", "unified_memory",
+    "device_fence",  // a fence orders memory between work-groups
+    "group_wait",    // one work-group may wait for the others
+    "ptx",           // it assembles NVIDIA's instructions inline
+    "serial_items",  // a core runs a work-group's items one after another
+    "shuffles",      // items exchange registers within warps of 32
+    "warp_reduce"};  // one instruction reduces a warp's integers
 
 // Those of an NVIDIA GPU of this major compute capability, through either back end.
 inline std::set<std::string> nvidia_features(unsigned generation) {

@@ -25,7 +25,9 @@ struct Operator {
   std::string_view description;
 
   [[nodiscard]] constexpr int inputs() const { return term == Term::product ? 2 : 1; }
-  [[nodiscard]] constexpr bool multiplies() const { return term == Term::product || term == Term::square; }
+  [[nodiscard]] constexpr bool multiplies() const {
+    return term == Term::product || term == Term::square;
+  }
 };
 
 // clang-format off

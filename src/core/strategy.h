@@ -11,9 +11,9 @@
 
 #include "core/device.h"
 #include "core/problem.h"
+#include "core/reason.h"
 #include "core/value.h"
 #include "reducebench/plan.h"
-#include "core/reason.h"
 
 namespace rb {
 

@@ -128,7 +128,8 @@ class Pool {
   unsigned threads_ = 0;
 };
 
-// Never destroyed, because its helpers never end. A forked child has none of them, so it starts anew.
+// Never destroyed, because its helpers never end. A forked child has none of them, so it starts
+// anew.
 Pool& pool() {
   static Pool* current = [] {
     pthread_atfork(nullptr, nullptr, [] { current = new Pool; });

@@ -12,7 +12,9 @@ namespace rb {
 namespace {
 
 Parameter shape_parameter(const DeviceInfo& device) {
-  return {"SHAPE", device.has("serial_items") ? "chunks" : "grid", {"chunks", "grid"},
+  return {"SHAPE",
+          device.has("serial_items") ? "chunks" : "grid",
+          {"chunks", "grid"},
           "how the input is shared out"};
 }
 
@@ -102,7 +104,8 @@ Prepared KernelStrategy::prepare(const Problem& problem, Device& device,
         fits = false;
       }
     }
-    if (fits) return make_kernel_reducer(general, problem, std::move(forms[0]), std::move(forms[1]));
+    if (fits)
+      return make_kernel_reducer(general, problem, std::move(forms[0]), std::move(forms[1]));
   }
 }
 

@@ -46,8 +46,9 @@ class Planner {
         only_declarations_(only_declarations),
         text_([this](const std::string& name) { return find(name); },
               [this](std::string_view directive) { obey(directive); }) {
-    for (const auto& [name, value] :
-         {std::pair{"n", problem.n()}, {"stride", problem.stride()}, {"offset", problem.offset()}}) {
+    for (const auto& [name, value] : {std::pair{"n", problem.n()},
+                                      {"stride", problem.stride()},
+                                      {"offset", problem.offset()}}) {
       variables_[name] = {static_cast<std::int64_t>(value), name};
     }
     define_facts();
@@ -69,7 +70,8 @@ class Planner {
     for (const char* feature : kFeatures) {
       text_.define("HAS_" + upper(feature), device_.has(feature) ? 1 : 0);
     }
-    text_.define("IS_NVIDIA_GPU", !device_.is_cpu() && device_.vendor.starts_with("NVIDIA") ? 1 : 0);
+    text_.define("IS_NVIDIA_GPU",
+                 !device_.is_cpu() && device_.vendor.starts_with("NVIDIA") ? 1 : 0);
     text_.define("IS_CUDA", device_.backend == Backend::cuda ? 1 : 0);
     text_.define("MOST_ACC_BYTES", kMostAccumulatorBytes);
     text_.define_text("ELEMENT_BYTES", std::to_string(info(problem_.type).bytes));
@@ -132,15 +134,16 @@ class Planner {
     if (is_number) parameter.default_value = std::to_string(formula(default_text).value);
     const auto chosen = chosen_.find(name);
     const std::string& value = chosen == chosen_.end() ? parameter.default_value : chosen->second;
-    plan_.params[name] = is_number ? define_number(parameter, value) : define_word(parameter, value);
+    plan_.params[name] =
+        is_number ? define_number(parameter, value) : define_word(parameter, value);
     plan_.parameters.push_back(std::move(parameter));
   }
 
   std::string define_number(const Parameter& parameter, const std::string& value) {
     const std::int64_t number = parse_number<std::int64_t>(value).value_or(0);
     if (number < 1 || number > kLargestParam) {
-      throw UsageError(fmt::format("--param {}={}: give a whole number from 1 to {}", parameter.name, value,
-                                   kLargestParam));
+      throw UsageError(fmt::format("--param {}={}: give a whole number from 1 to {}",
+                                   parameter.name, value, kLargestParam));
     }
     text_.define(parameter.name, number, parameter.description);
     return std::to_string(number);
@@ -175,7 +178,8 @@ class Planner {
       refuse(fmt::format("groups of {} exceed the limit of {}", pass.group_size.value,
                          device_.limits.max_group_size));
     }
-    if (pass.groups.value < 0 || pass.groups.value > INT32_MAX) refuse("it would need more than 2^31 groups");
+    if (pass.groups.value < 0 || pass.groups.value > INT32_MAX)
+      refuse("it would need more than 2^31 groups");
     plan_.passes.push_back(std::move(pass));
   }
 
@@ -219,7 +223,9 @@ LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const Dev
 }
 
 void define_problem(Preprocessor& text, const Problem& problem) {
-  const auto define = [&](const std::string& name, bool holds) { text.define(name, holds ? 1 : 0); };
+  const auto define = [&](const std::string& name, bool holds) {
+    text.define(name, holds ? 1 : 0);
+  };
   for (const TypeInfo& type : kTypes) define("TYPE_" + upper(type.name), type.id == problem.type);
   define("IS_WIDENED", problem.widened);
   const Operator& op = info(problem.op);

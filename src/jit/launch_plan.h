@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "core/strategy.h"
-#include "jit/preprocessor.h"
 #include "jit/expression.h"
+#include "jit/preprocessor.h"
 
 namespace rb {
 

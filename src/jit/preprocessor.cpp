@@ -202,7 +202,8 @@ std::string Preprocessor::text(bool line_markers) const {
   std::string prelude;
   for (const auto& name : mentioned) {
     const auto& [value, meaning] = constants_.at(name);
-    prelude += fmt::format("#define {} {}{}\n", name, value, meaning.empty() ? "" : "  // " + meaning);
+    prelude +=
+        fmt::format("#define {} {}{}\n", name, value, meaning.empty() ? "" : "  // " + meaning);
   }
   return prelude + '\n' + body;
 }

@@ -104,14 +104,16 @@ TEST_P(OnDevice, SumsIntoAWiderType) {
     EXPECT_EQ(answer<double>({Op::sum, Type::f32, 50'001, Type::f64, strategy}, floats),
               1 + 50'000 * 0x1p-40);
   }
-  EXPECT_EQ(answer<double>({Op::sumsq, Type::f16, 2, Type::f64}, std::vector<std::uint16_t>{0x3c00, 1}),
-            1 + 0x1p-48);
+  EXPECT_EQ(
+      answer<double>({Op::sumsq, Type::f16, 2, Type::f64}, std::vector<std::uint16_t>{0x3c00, 1}),
+      1 + 0x1p-48);
 }
 
 TEST_P(OnDevice, ReducesNoElementsFromNoMemory) {
   for (const auto& [strategy, params] : strategies()) {
     Memory<float> out(queue(), {7});
-    Plan(queue(), {Op::sum, Type::f32, 0, {}, strategy, params}).enqueue(queue(), ArrayView(), out.view());
+    Plan(queue(), {Op::sum, Type::f32, 0, {}, strategy, params})
+        .enqueue(queue(), ArrayView(), out.view());
     EXPECT_EQ(out.read()[0], 0) << strategy;
   }
 }
@@ -127,22 +129,31 @@ TEST_P(OnDevice, OnePlanAndOneQueueServeSeveralThreads) {
       for (std::size_t k = 0; k < kRounds; ++k) plan.enqueue(queue(), x.view(), out.view(k, 1));
       EXPECT_THAT(out.read(), testing::Each(value * kN));
     };
-    for (auto& thread : std::array{std::thread(call, 1), std::thread(call, 2), std::thread(call, 3)}) {
+    for (auto& thread :
+         std::array{std::thread(call, 1), std::thread(call, 2), std::thread(call, 3)}) {
       thread.join();
     }
   }
 }
 
 TEST_P(OnDevice, IsRightInAnyFloatingPointModeAndLeavesItAsItWas) {
-  const std::vector<float> tiny(300'000, 0x1p-149F);
-  std::vector<float> near_one(300'000);
-  near_one.front() = 1;
-  near_one.back() = 0x1p-30F;
-  std::vector<float> answers;
+  constexpr std::size_t kCount = 300'000;
+  std::vector<float> elements(kCount);
+  elements.front() = 1;
+  elements.back() = 0x1p-30F;
+  Memory<float> near_one(queue(), elements);
+  Memory<float> tiny(queue(), std::vector<float>(kCount, 0x1p-149F));
 
   std::fenv_t original;
   std::fegetenv(&original);
   for (const bool unusual : {false, true}) {
+    Memory<float> out(queue(), std::vector<float>(7));
+    std::size_t next = 0;
+    const auto reduce = [&](Op op, const char* strategy, Memory<float>& x) {
+      Plan(queue(), {op, Type::f32, kCount, {}, strategy})
+          .enqueue(queue(), x.view(), out.view(next++, 1));
+      queue().wait();
+    };
     std::feclearexcept(FE_ALL_EXCEPT);
     if (unusual) {
       std::fesetround(FE_UPWARD);
@@ -153,23 +164,25 @@ TEST_P(OnDevice, IsRightInAnyFloatingPointModeAndLeavesItAsItWas) {
     }
     const char* folds_on_host = GetParam() == "host" ? "compensated" : "tree";
     for (const char* strategy : {"exact", "tuned", folds_on_host}) {
-      answers.push_back(answer<float>({Op::sum, Type::f32, 300'000, {}, strategy}, tiny));
-      answers.push_back(answer<float>({Op::sum, Type::f32, 300'000, {}, strategy}, near_one));
+      reduce(Op::sum, strategy, tiny);
+      reduce(Op::sum, strategy, near_one);
     }
-    answers.push_back(answer<float>({Op::nrm2, Type::f32, 300'000}, near_one));
+    reduce(Op::nrm2, "tuned", near_one);
     EXPECT_EQ(std::fegetround(), unusual ? FE_UPWARD : FE_TONEAREST);
     EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), unusual ? FE_DIVBYZERO : 0);
 #ifdef __x86_64__
     EXPECT_EQ(_mm_getcsr() & 0x8040, unusual ? 0x8040U : 0U);
 #endif
     std::fesetenv(&original);
-    constexpr float kSum = 300'000 * 0x1p-149F;
-    EXPECT_THAT(std::exchange(answers, {}), ElementsAre(kSum, 1, kSum, 1, kSum, 1, 1));
+    constexpr float kSum = kCount * 0x1p-149F;
+    EXPECT_THAT(out.read(), ElementsAre(kSum, 1, kSum, 1, kSum, 1, 1));
   }
 }
 
 INSTANTIATE_TEST_SUITE_P(Plan, OnDevice, testing::Values("host", "opencl:0", "cuda:0"),
-                         [](const auto& test) { return test.param.substr(0, test.param.find(':')); });
+                         [](const auto& test) {
+                           return test.param.substr(0, test.param.find(':'));
+                         });
 
 }  // namespace
 }  // namespace reducebench::test

@@ -42,7 +42,8 @@ TEST(Refusal, OfACall) {
   EXPECT_REFUSAL(UsageError, "x has 16 bytes, and the plan needs 20",
                  plan.enqueue(host, std::span(x).first(4), out));
   EXPECT_REFUSAL(UsageError, "x holds f64", plan.enqueue(host, std::vector<double>(5), out));
-  EXPECT_REFUSAL(UsageError, "x is cuda memory", plan.enqueue(host, ArrayView::cuda(x.data(), 5), out));
+  EXPECT_REFUSAL(UsageError, "x is cuda memory",
+                 plan.enqueue(host, ArrayView::cuda(x.data(), 5), out));
   EXPECT_REFUSAL(UsageError, "x is not aligned",
                  plan.enqueue(host, std::span(reinterpret_cast<char*>(x.data()) + 1, 20), out));
   EXPECT_REFUSAL(UsageError, "sum takes one array", plan.enqueue(host, {x, x}, out));

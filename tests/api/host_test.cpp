@@ -44,7 +44,8 @@ TEST(OneLine, WorksOnSeveralThreadsAndInAForkedChild) {
 
 TEST(OneLine, ReadsNothingBesideTheArray) {
   const std::size_t page = sysconf(_SC_PAGESIZE);
-  auto* pages = static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
+  auto* pages =
+      static_cast<char*>(mmap(nullptr, 3 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
   mprotect(pages + page, page, PROT_READ | PROT_WRITE);
   const std::span all(reinterpret_cast<float*>(pages + page), page / sizeof(float));
   std::ranges::fill(all, 1);

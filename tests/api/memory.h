@@ -43,8 +43,8 @@ class Memory {
   const std::vector<T>& read() {
     queue_.wait();
     if (opencl_) {
-      clEnqueueReadBuffer(queue_.opencl_queue(), opencl_.get(), CL_TRUE, 0, bytes(), host_.data(), 0,
-                          nullptr, nullptr);
+      clEnqueueReadBuffer(queue_.opencl_queue(), opencl_.get(), CL_TRUE, 0, bytes(), host_.data(),
+                          0, nullptr, nullptr);
     }
 #ifdef RB_HAS_CUDA
     if (cuda_) cudaMemcpy(host_.data(), cuda_.get(), bytes(), cudaMemcpyDefault);

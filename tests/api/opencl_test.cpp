@@ -9,8 +9,10 @@ namespace {
 Queue adopt_beside(const Queue& beside, cl_command_queue_properties properties) {
   cl_context context = nullptr;
   cl_device_id device = nullptr;
-  clGetCommandQueueInfo(beside.opencl_queue(), CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
-  clGetCommandQueueInfo(beside.opencl_queue(), CL_QUEUE_DEVICE, sizeof(cl_device_id), &device, nullptr);
+  clGetCommandQueueInfo(beside.opencl_queue(), CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+                        nullptr);
+  clGetCommandQueueInfo(beside.opencl_queue(), CL_QUEUE_DEVICE, sizeof(cl_device_id), &device,
+                        nullptr);
   const std::shared_ptr<_cl_command_queue> commands(
       clCreateCommandQueue(context, device, properties, nullptr), clReleaseCommandQueue);
   return Queue::adopt(commands.get());
@@ -33,7 +35,8 @@ TEST(Opencl, APlanRunsOnAnyQueueOfItsContextAndOnNoOther) {
 TEST(Opencl, NeitherPlanningNorEnqueuingWaitsForTheQueue) {
   const Queue queue = adopt_beside(Queue::open("opencl:0"), 0);
   cl_context context = nullptr;
-  clGetCommandQueueInfo(queue.opencl_queue(), CL_QUEUE_CONTEXT, sizeof(cl_context), &context, nullptr);
+  clGetCommandQueueInfo(queue.opencl_queue(), CL_QUEUE_CONTEXT, sizeof(cl_context), &context,
+                        nullptr);
   cl_event gate = clCreateUserEvent(context, nullptr);
   clEnqueueBarrierWithWaitList(queue.opencl_queue(), 1, &gate, nullptr);
   Memory<float> x(queue, std::vector<float>(1 << 20, 1));

@@ -38,6 +38,12 @@ def programs(prefix):
         find_package(reducebench 0.2 REQUIRED)
         add_executable(uses_tuning "{HERE}/uses_tuning.cpp")
         target_link_libraries(uses_tuning PRIVATE reducebench::reducebench)
+        find_package(OpenMP)
+        find_package(TBB)
+        if(OpenMP_FOUND AND TBB_FOUND)
+          add_executable(nested "{HERE}/in_parallel_regions.cpp")
+          target_link_libraries(nested reducebench::reducebench OpenMP::OpenMP_CXX TBB::tbb)
+        endif()
     """)
     run("cmake", "-G", "Ninja", "-S", source, "-B", build, f"-DCMAKE_PREFIX_PATH={prefix}")
     run("cmake", "--build", build)
@@ -51,6 +57,12 @@ def test_the_manuals_example(programs, name, answer):
         pytest.skip("running it needs an NVIDIA GPU")
     done = run(programs / name)
     assert (done.stdout, done.stderr) == (answer + "\n", "")
+
+
+def test_it_runs_inside_openmp_and_tbb(programs):
+    if not (programs / "nested").exists():
+        pytest.skip("this needs OpenMP and oneTBB")
+    assert run(programs / "nested").stdout == "200"
 
 
 def test_only_the_public_namespace_is_exported(prefix):

@@ -1,5 +1,5 @@
-// Usage: uses_tuning DEVICE FILE. Prints the parameters before and after the file is loaded, and then
-// the libraries that the process has.
+// Usage: uses_tuning DEVICE FILE. Prints the parameters before and after the file is loaded, and
+// then the libraries that the process has.
 
 #include <reducebench/plan.h>
 

@@ -63,3 +63,19 @@ def test_a_kernel_still_runs_with_its_tuning(pocl):
     assert (case["status"], case["tuned"]) == ("ok", True)
     assert winner["params"]
     assert {name: str(case["params"][name]) for name in winner["params"]} == winner["params"]
+
+
+def test_a_tuning_of_our_strategies_opens_and_loses_no_entry(pocl):
+    old = FIXTURES / "tuning-ours-v1.json"
+    Path("tuning.json").write_text(old.read_text())
+    flags = "--strategy tuned --op sum --cache warm --tuning tuning.json"
+    assert set(result_of("reduce --size 2^16", flags).by("device", "status").values()) == {"ok"}
+    reducebench("tune --device host --size 10 --time 0.001", flags)
+    kept = load(Path("tuning.json"))["winners"]
+    assert [winner for winner in load(old)["winners"] if winner not in kept] == []
+
+
+def test_the_manuals_strategy_file_still_runs(pocl):
+    flags = ["--kernel", FIXTURES / "strategy-v1.cl", "--strategy=strategy-v1"]
+    run = result_of("reduce --device opencl --op sum,iamax --size 100000", flags)
+    assert run.by("op", "status") == {"sum": "ok", "iamax": "ok"}

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <atomic>
 #include <barrier>
 #include <thread>
 #include <vector>
-#include <array>
 
 namespace rb {
 namespace {
@@ -37,10 +37,12 @@ TEST(ThreadPool, ServesSeveralCallersAndNestedCalls) {
   std::atomic<int> faults = 0;
   const auto call = [&] {
     for (int round = 0; round < 200; ++round) {
-      parallel_for(4, 3, [&](std::size_t, unsigned) { faults += does_each_item_once(9, 2) ? 0 : 1; });
+      parallel_for(4, 3,
+                   [&](std::size_t, unsigned) { faults += does_each_item_once(9, 2) ? 0 : 1; });
     }
   };
-  for (auto& caller : std::array{std::thread(call), std::thread(call), std::thread(call)}) caller.join();
+  for (auto& caller : std::array{std::thread(call), std::thread(call), std::thread(call)})
+    caller.join();
   EXPECT_EQ(faults, 0);
 }
 

@@ -2,10 +2,10 @@
 #include <numeric>
 
 #include "catalogue/catalogue.h"
+#include "core/machine.h"
+#include "core/names.h"
 #include "core/thread_pool.h"
 #include "host_input.h"
-#include "core/names.h"
-#include "core/machine.h"
 #include "inputs/generator.h"
 
 namespace rb::test {
@@ -36,7 +36,8 @@ TEST(HostBuffer, CopiesEveryByteOnSeveralThreads) {
   const auto bytes = std::as_bytes(std::span(words));
   const Buffer buffer = host_device().allocate(2 * bytes.size() + 8);
   host_device().write(part_of(buffer, 3, bytes.size()), bytes.data());
-  host_device().copy(part_of(buffer, 3, bytes.size()), part_of(buffer, bytes.size() + 4, bytes.size()));
+  host_device().copy(part_of(buffer, 3, bytes.size()),
+                     part_of(buffer, bytes.size() + 4, bytes.size()));
   std::vector<std::uint32_t> copy(words.size() + 1, 7);
   host_device().read(part_of(buffer, bytes.size() + 4, bytes.size() + 4), copy.data());
   words.push_back(0);

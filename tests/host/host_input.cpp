@@ -27,7 +27,8 @@ Device& host_device() {
 }
 
 const Strategy& strategy(std::string_view name) {
-  static const std::array lists = {std::vector{host_tuned(), host_compensated(), host_exact()}, host_peers()};
+  static const std::array lists = {std::vector{host_tuned(), host_compensated(), host_exact()},
+                                   host_peers()};
   for (const auto& list : lists) {
     for (const auto& candidate : list) {
       if (candidate->info().name == name) return *candidate;
@@ -48,7 +49,8 @@ std::vector<Params> shapes(const std::vector<int>& thread_counts) {
 
 std::string describe(const Problem& problem, const Params& params) {
   return fmt::format("{} {} n={} stride={} offset={} {}", info(problem.op).name,
-                     info(problem.type).name, problem.n(), problem.stride(), problem.offset(), params);
+                     info(problem.type).name, problem.n(), problem.stride(), problem.offset(),
+                     params);
 }
 
 Expected truth(const Problem& problem, const Sources& sources) {

@@ -1,23 +1,26 @@
-// Every operator and type against the oracle, over awkward sizes, strides, offsets and thread counts.
+// Every operator and type against the oracle, over awkward sizes, strides, offsets and thread
+// counts.
 #include <algorithm>
 #include <limits>
 #include <random>
 
+#include "bare_openblas.h"
 #include "host_input.h"
 #include "inputs/generator.h"
 #include "oracle/pattern.h"
 #include "oracle/verdict.h"
-#include "bare_openblas.h"
 
 namespace rb::test {
 namespace {
 
 // Around a line, a granule, a piece and a tile of each element size.
-const std::vector<Geometry> kGeometries = {{0, 2, 3}, 1,   {15, 1, 1},  16,           {33, 3}, {64, 1, 2},
-                                           127,       {129, 1, 3}, {1000, 2, 1}, 4097,    {8192, 1, 1}, {25013, 3, 2}};
+const std::vector<Geometry> kGeometries = {{0, 2, 3},    1,          {15, 1, 1},   16,
+                                           {33, 3},      {64, 1, 2}, 127,          {129, 1, 3},
+                                           {1000, 2, 1}, 4097,       {8192, 1, 1}, {25013, 3, 2}};
 
 template <class Check>
-void for_each_problem(const Strategy& subject, const std::vector<Geometry>& geometries, Check check) {
+void for_each_problem(const Strategy& subject, const std::vector<Geometry>& geometries,
+                      Check check) {
   for (const Operator& op : kOperators) {
     for (const TypeInfo& type : kTypes) {
       for (const Geometry& geometry : geometries) {
@@ -38,8 +41,8 @@ class AgainstOracle : public testing::TestWithParam<const char*> {
     return subject().info().peer ? shapes({1}) : shapes({1, 3});
   }
 
-  // Some versions of OpenBLAS are wrong on some processors. A wrong answer is excused only where the
-  // library, called directly on the same memory, is wrong too.
+  // Some versions of OpenBLAS are wrong on some processors. A wrong answer is excused only where
+  // the library, called directly on the same memory, is wrong too.
   template <class IsRight>
   static bool is_right_or_excused(const Problem& problem, HostInput& input, const Params& params,
                                   IsRight is_right) {
@@ -52,7 +55,8 @@ class AgainstOracle : public testing::TestWithParam<const char*> {
     HostInput input(problem, sources);
     for (const Params& params : all_shapes()) {
       const auto is_ok = [&](Value got) {
-        return judge(problem, *sources.x, expected, got, subject().info().rules).status == Status::ok;
+        return judge(problem, *sources.x, expected, got, subject().info().rules).status ==
+               Status::ok;
       };
       EXPECT_TRUE(is_right_or_excused(problem, input, params, is_ok))
           << describe(problem, params) << ": " << input.run(subject(), params).text() << " for "

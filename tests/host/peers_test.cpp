@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "host_input.h"
-#include "peers/host/host_peers.h"
 #include "bare_openblas.h"
+#include "host_input.h"
 #include "inputs/generator.h"
+#include "peers/host/host_peers.h"
 
 namespace rb::test {
 namespace {
@@ -20,7 +20,8 @@ TEST(HostPeers, AreListedWhetherBuiltOrNot) {
     names.push_back(peer->info().name);
     EXPECT_TRUE(peer->info().peer);
     const auto skip = peer->refusal({Op::sum, Type::f32, 10}, host_device().info(), {});
-    EXPECT_EQ(skip ? skip->code : Reason::none, peer->info().version.empty() ? Reason::not_built : Reason::none);
+    EXPECT_EQ(skip ? skip->code : Reason::none,
+              peer->info().version.empty() ? Reason::not_built : Reason::none);
   }
   EXPECT_THAT(names, testing::ElementsAre("std_accumulate", "std_reduce", "openblas"));
 }
@@ -50,7 +51,8 @@ TEST_F(OpenBlas, ABareCallOfEachRoutineAgreesWithTheAdapter) {
       const Problem problem{op.id, type.id, {7, 2, 1}};
       if (!reason("openblas", problem).empty()) continue;
       HostInput input(problem, generate(Distribution::normal, problem, 1));
-      EXPECT_EQ(bare_openblas(problem, input), input.run(strategy("openblas"))) << describe(problem, {});
+      EXPECT_EQ(bare_openblas(problem, input), input.run(strategy("openblas")))
+          << describe(problem, {});
     }
   }
 }

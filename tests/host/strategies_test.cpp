@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "backends/host/isa.h"
-#include "host_input.h"
 #include "core/names.h"
+#include "host_input.h"
 #include "inputs/generator.h"
 
 namespace rb::test {

@@ -6,10 +6,10 @@
 #include <cmath>
 #include <set>
 
+#include "elements.h"
 #include "inputs/digest.h"
 #include "inputs/random.h"
 #include "inputs/scalar.h"
-#include "elements.h"
 
 namespace rb {
 namespace {

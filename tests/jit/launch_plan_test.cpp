@@ -47,7 +47,8 @@ TEST(Expression, FollowsThePrecedenceOfC) {
 
 TEST(Expression, WorksOutItsConstantPartsAndKeepsTheRest) {
   EXPECT_EQ(formula_of("0 ? 1 : n * (2 + 2)")->text, "n * 4");
-  EXPECT_EQ(formula_of("(n + 1) * (n - (n - 2)) / min(8, 16)")->text, "(n + 1) * (n - (n - 2)) / 8");
+  EXPECT_EQ(formula_of("(n + 1) * (n - (n - 2)) / min(8, 16)")->text,
+            "(n + 1) * (n - (n - 2)) / 8");
   EXPECT_EQ(formula_of("(n < 5 ? 1 : 2) + -(-n)")->text, "(n < 5 ? 1 : 2) + -(-n)");
 }
 

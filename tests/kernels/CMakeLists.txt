@@ -8,7 +8,7 @@ add_test(NAME kernels_in_small_groups
 set_tests_properties(kernels_in_small_groups PROPERTIES ENVIRONMENT POCL_MAX_WORK_GROUP_SIZE=16)
 
 if(RB_HAS_CUDA)
-  rb_test(cuda_compile SOURCES cuda_compile_test.cpp LIBRARIES rb_cuda)
+  rb_test(cuda_compile SOURCES cuda_compile_test.cpp LIBRARIES rb_cuda rb_export)
 endif()
 
 rb_pytest(exact_fractions test_exact_fractions.py REDUCEBENCH=$<TARGET_FILE:reducebench>)

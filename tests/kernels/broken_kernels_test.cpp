@@ -4,9 +4,9 @@
 
 #include "inputs/generator.h"
 #include "jit/kernel_strategy.h"
-#include "rig.h"
 #include "measure/harness.h"
 #include "measure/strategy_checks.h"
+#include "rig.h"
 
 namespace rb::test {
 namespace {
@@ -117,7 +117,7 @@ TEST(BrokenKernel, GoingWrongWhileTimedLeavesNoSpeed) {
   Heartbeat heartbeat;
   Harness harness(rig_for(Backend::opencl)->buffer().shared_device(), heartbeat);
   const CaseGroup group{{.type = Type::i32, .n = 100, .cold = false},
-                    {{.strategy = "broken"}, {.strategy = "tuned"}}};
+                        {{.strategy = "broken"}, {.strategy = "tuned"}}};
   const auto outcomes = harness.run(group, catalogue, {.iterations = 20}, {}).outcomes;
   EXPECT_EQ(outcomes[0].status, Status::wrong);
   EXPECT_EQ(outcomes[0].reason_code, Reason::mismatch);

@@ -3,8 +3,10 @@
 
 #include "backends/cuda/nvrtc_compiler.h"
 #include "core/names.h"
+#include "export/exporter.h"
 #include "jit/embedded_files.h"
 #include "jit/launch_plan.h"
+#include "jit/source_text.h"
 
 namespace rb {
 namespace {
@@ -14,12 +16,12 @@ const DeviceInfo kHopper{
     .kind = "gpu",
     .vendor = "NVIDIA Corporation",
     .limits = {.compute_units = 132, .max_group_size = 1024, .local_memory_bytes = 48 << 10},
-    .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "float_atomics", "group_wait", "ptx", "shuffles",
-                 "warp_reduce"}};
+    .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "float_atomics",
+                 "group_wait", "ptx", "shuffles", "warp_reduce"}};
 
 void expect_compiles(const std::string& file, Op op, Type type, const Params& params = {}) {
   const LaunchPlan plan = plan_launch(embedded_file(file), {op, type, 1 << 20}, kHopper, params,
- {.aligned = type != Type::f64});
+                                      {.aligned = type != Type::f64});
   ASSERT_EQ(plan.refusal, std::nullopt) << file;
   try {
     EXPECT_FALSE(compile_cuda(plan.source, 90).empty());
@@ -51,6 +53,24 @@ TEST(CudaKernels, EveryOperatorCompiles) {
       }
       expect_compiles(file, op.id, kTypes.at(turn % kTypes.size()).id);
     }
+  }
+}
+
+// For a small input, the suite launches one block of few loads, which a large one would crawl
+// through.
+TEST(CudaKernels, AnExportIsTheSameFromAnySize) {
+  const Catalogue catalogue;
+  const auto code_exported_at = [&](std::uint64_t n, const std::string& strategy) {
+    Record record{{.n = n}, {.strategy = strategy}};
+    suit_to_any_size(record.spec, record.workload, kHopper, catalogue);
+    record.outcome.params = record.spec.params();
+    const Exported files = export_case(record, kHopper, catalogue, {"sum", Backend::cuda});
+    EXPECT_FALSE(compile_cuda(files.kernel, 90).empty());
+    return code_of(files.kernel + files.host);
+  };
+  for (const char* strategy : {"tuned", "exact"}) {
+    EXPECT_EQ(tokens_of(code_exported_at(1 << 10, strategy)),
+              tokens_of(code_exported_at(1 << 28, strategy)));
   }
 }
 

@@ -9,8 +9,8 @@
 #include "core/text.h"
 #include "inputs/generator.h"
 #include "inputs/scalar.h"
-#include "rig.h"
 #include "oracle/special_inputs.h"
+#include "rig.h"
 
 namespace rb::test {
 namespace {
@@ -60,8 +60,8 @@ class Property : public OnBackend {
           rig->reduce(strategy, problem, generate(data, problem, random_()), params, true);
       EXPECT_TRUE(outcome.stands() || outcome.status == Status::skipped)
           << fmt::format("{} {} {} n {} stride {} offset {} {}: {}", strategy.info().name,
-                         info(problem.op).name, info(problem.type).name, problem.n(), problem.stride(),
-                         problem.offset(), params, outcome.reason);
+                         info(problem.op).name, info(problem.type).name, problem.n(),
+                         problem.stride(), problem.offset(), params, outcome.reason);
       verified += outcome.stands() ? 1 : 0;
     }
   }

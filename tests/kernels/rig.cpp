@@ -2,13 +2,14 @@
 
 #include <map>
 
-#include "worker/survey.h"
-#include "measure/verification.h"
 #include "api/internals.h"
+#include "measure/verification.h"
+#include "worker/survey.h"
 
 namespace rb::test {
 
-Rig::Rig(const DeviceInfo& device) : buffer_(Internals::device_of(Queue::open(device.id)), heartbeat_) {}
+Rig::Rig(const DeviceInfo& device)
+    : buffer_(Internals::device_of(Queue::open(device.id)), heartbeat_) {}
 
 std::vector<StrategyPtr> Rig::strategies() const {
   std::vector<StrategyPtr> ours;

@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
+#include "cases/record.h"
 #include "catalogue/catalogue.h"
 #include "measure/input_buffer.h"
-#include "cases/record.h"
 
 namespace rb::test {
 

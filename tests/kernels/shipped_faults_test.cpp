@@ -9,8 +9,8 @@
 #include "core/text.h"
 #include "inputs/generator.h"
 #include "inputs/input_file.h"
-#include "rig.h"
 #include "oracle/special_inputs.h"
+#include "rig.h"
 
 namespace rb::test {
 namespace {

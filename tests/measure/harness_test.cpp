@@ -6,17 +6,17 @@
 #include <set>
 #include <thread>
 
+#include "api/internals.h"
+#include "backends/host/host.h"
 #include "core/machine.h"
 #include "core/text.h"
 #include "inputs/generator.h"
-#include "worker/survey.h"
-#include "measure/input_buffer.h"
 #include "measure/budget.h"
+#include "measure/harness.h"
+#include "measure/input_buffer.h"
 #include "measure/timing.h"
 #include "worker/messages.h"
-#include "backends/host/host.h"
-#include "api/internals.h"
-#include "measure/harness.h"
+#include "worker/survey.h"
 
 namespace rb {
 namespace {

@@ -6,8 +6,8 @@
 
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/opencl_device.h"
-#include "trial.h"
 #include "cases/adapter.h"
+#include "trial.h"
 
 namespace rb {
 namespace {
@@ -97,7 +97,8 @@ TEST_P(BoostCompute, AgreesWithTheOracle) {
 
 TEST_P(BoostCompute, SaysThatItsSearchesWait) {
   const auto blocks = [&](Op op) {
-    return dynamic_cast<Adapter&>(*std::get<0>(peer_->prepare({op, Type::f32, 8}, *device_, {}))).blocks;
+    return dynamic_cast<Adapter&>(*std::get<0>(peer_->prepare({op, Type::f32, 8}, *device_, {})))
+        .blocks;
   };
   EXPECT_TRUE(blocks(Op::argmax));
   EXPECT_FALSE(blocks(Op::sum));

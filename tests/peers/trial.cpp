@@ -33,7 +33,8 @@ void expect_right_answers(const Strategy& peer, const std::shared_ptr<Device>& d
   buffer.reserve(InputLayout(problem, two_copies).total_bytes());
   PreparedCase prepared(peer, {}, problem, buffer);
   for (const std::uint64_t seed : {1, 3}) {
-    Verifier verifier(buffer, problem, generate(Distribution::uniform, problem, seed), kDefaultTolerance);
+    Verifier verifier(buffer, problem, generate(Distribution::uniform, problem, seed),
+                      kDefaultTolerance);
     verifier.examine(prepared);
     buffer.replicate(two_copies);
     verifier.judge(prepared, prepared.call(buffer.next_copy()).value);

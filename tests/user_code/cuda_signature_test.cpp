@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "user_code/cuda_signature.h"
-#include "core/names.h"
 #include "core/machine.h"
+#include "core/names.h"
 #include "user_code/arguments.h"
+#include "user_code/cuda_signature.h"
 
 namespace rb {
 namespace {

@@ -34,6 +34,34 @@ def test_the_program_takes_any_n(bench):
     assert "#include" not in (bench.folder / "far away/dot_f32_tuned.cl").read_text()
 
 
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "atomic --op=sum",
+        "single_pass --op=max",
+        "vectorized --op=asum",
+        "compensated --op=sum",
+        "exact --op=sum",
+        "exact --op=sum --param=SHAPE=grid",
+        "tuned --op=nrm2 --param=FINISH=launch",
+        "tuned --op=argmax --param=SHAPE=grid",
+    ],
+)
+def test_the_kernel_holds_only_what_it_runs(bench, flags):
+    run = export(bench, "--strategy", *flags.split())
+    x = array.array("f", [0] * 70_000)
+    x[69_000] = 69_000
+    assert run(x) == 69_000
+
+    (kernel,) = (bench.folder / "far away").glob("*.cl")
+    _, _, code = kernel.read_text().split("\n\n", 2)
+    dead_branch = r"^#if|(?<![<>=] )\b[01] \?|if \(!?[01]\)"
+    orphaned_comment = r"//@|^ *//.*\n\n"
+    assert re.findall(f"{dead_branch}|{orphaned_comment}", code, re.M) == []
+    defined = re.findall(r"^(?:#define|FUNC \w+) (\w+)", code, re.M)
+    assert [name for name in defined if len(re.findall(rf"\b{name}\b", code)) == 1] == []
+
+
 def test_partials_are_folded_on_the_host(bench):
     run = export(bench, "--strategy=tree", "--op=iamax")
     x = floats(5000)

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "core/text.h"
 #include "cases/axes.h"
+#include "core/text.h"
 
 namespace rb {
 

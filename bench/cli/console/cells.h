@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "cli/console/output.h"
 #include "cases/record.h"
+#include "cli/console/output.h"
 
 namespace rb {
 

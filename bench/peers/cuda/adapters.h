@@ -6,8 +6,8 @@ namespace rb {
 
 enum class CubMode { standard, atomic, deterministic };
 
-// NVIDIA's libraries work in the thread's current context. This makes that the device's from now on,
-// and returns its stream.
+// NVIDIA's libraries work in the thread's current context. This makes that the device's from now
+// on, and returns its stream.
 CUstream_st* enter_context(Device& device);
 
 // Each is defined only where its library is built in, and fills in the version.

@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "cases/adapter.h"
 #include "core/names.h"
 #include "peers/common/absence.h"
-#include "cases/adapter.h"
 #include "peers/cuda/adapters.h"
 #include "peers/cuda/cub_routines.h"
 

@@ -6,12 +6,12 @@
 #include <utility>
 
 #include "backends/cuda/shared_library.h"
+#include "cases/adapter.h"
 #include "core/names.h"
+#include "oracle/poison.h"
 #include "peers/common/absence.h"
 #include "peers/common/blas.h"
-#include "cases/adapter.h"
 #include "peers/cuda/adapters.h"
-#include "oracle/poison.h"
 
 namespace rb {
 namespace {
@@ -75,8 +75,7 @@ class CublasReducer final : public Adapter {
     handle_.reset(handle);
     // In this order: setting the stream resets the workspace.
     RB_CUBLAS(cublasSetStream_v2, handle, stream);
-    RB_CUBLAS(cublasSetWorkspace_v2, handle, workspace_.memory,
-              kWorkspaceBytes);
+    RB_CUBLAS(cublasSetWorkspace_v2, handle, workspace_.memory, kWorkspaceBytes);
     RB_CUBLAS(cublasSetPointerMode_v2, handle, CUBLAS_POINTER_MODE_DEVICE);
     int version = 0;
     RB_CUBLAS(cublasGetVersion_v2, handle, &version);
@@ -140,7 +139,8 @@ class CublasPeer final : public Strategy {
                               error.what()),
                   Reason::not_built};
     }
-    if (needs_64_bits(problem)) return std::make_shared<CublasReducer<std::int64_t>>(problem, device);
+    if (needs_64_bits(problem))
+      return std::make_shared<CublasReducer<std::int64_t>>(problem, device);
     return std::make_shared<CublasReducer<int>>(problem, device);
   }
 };

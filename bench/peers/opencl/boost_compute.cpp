@@ -10,11 +10,11 @@
 #include <utility>
 
 #include "backends/opencl/opencl_program.h"
-#include "peers/common/absence.h"
 #include "cases/adapter.h"
+#include "oracle/poison.h"
+#include "peers/common/absence.h"
 #include "peers/opencl/adapters.h"
 #include "peers/opencl/support.h"
-#include "oracle/poison.h"
 
 namespace rb {
 namespace {
@@ -161,7 +161,8 @@ class BoostComputeReducer final : public Adapter {
 
   void enqueue(Device& /*device*/, const Operands& operands) const override {
     const auto buffer = [](const ArrayView& view) { return compute::buffer(memory_of(view)); };
-    Call call{problem(), queue_, buffer(operands.out), buffer(operands.x), buffer(operands.y), index_};
+    Call call{problem(),          queue_, buffer(operands.out), buffer(operands.x),
+              buffer(operands.y), index_};
     try {
       routine_(call);
     } catch (const compute::opencl_error& error) {

@@ -6,11 +6,11 @@
 #include <utility>
 
 #include "backends/opencl/opencl_program.h"
-#include "peers/common/absence.h"
 #include "cases/adapter.h"
+#include "oracle/poison.h"
+#include "peers/common/absence.h"
 #include "peers/opencl/adapters.h"
 #include "peers/opencl/support.h"
-#include "oracle/poison.h"
 
 namespace rb {
 namespace {
@@ -110,7 +110,8 @@ class ClblastReducer final : public Adapter {
     if (info(problem().op).family != Family::position || is_poison(written)) return written;
     std::uint64_t index = written.as<std::uint32_t>();
     // Where no element beats its starting value it writes 0, meaning the first.
-    if (counts_from_buffer_ && index != 0) index = (index - locate(call.x).first) / problem().stride();
+    if (counts_from_buffer_ && index != 0)
+      index = (index - locate(call.x).first) / problem().stride();
     return Value::of(Type::i64, index + info(problem().op).first_index);
   }
 

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-
 namespace rb {
 
 std::optional<Skip> opencl_peer_refusal(std::string_view library, const Problem& problem,

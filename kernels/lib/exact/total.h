@@ -26,9 +26,9 @@
 #endif
 
 // Terms lie below 2^HIGHEST_BIT, and as f64 have no mantissa bit below 2^LOWEST_BIT. Limb k of the
-// total counts units of 2^(LOWEST_BIT + 32 k); it gains less than 2^32 at a time and is 64 bits wide,
-// so carries can wait until the end. There is room for 2^48 terms. After the limbs come counts of
-// the terms that are not finite.
+// total counts units of 2^(LOWEST_BIT + 32 k); it gains less than 2^32 at a time and is 64 bits
+// wide, so carries can wait until the end. There is room for 2^48 terms. After the limbs come
+// counts of the terms that are not finite.
 #define LIMBS ((HIGHEST_BIT - LOWEST_BIT + 48) / 32 + 2)
 #define PLUS_INFINITY 0
 #define MINUS_INFINITY 1

@@ -2,8 +2,10 @@
 
 import argparse
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from ..cli import Parser, make_folder, say
@@ -36,6 +38,15 @@ def _devices(program: Path) -> list[Device]:
         return read_run(out).devices
 
 
+@contextmanager
+def _busy_core() -> Iterator[None]:
+    with subprocess.Popen([sys.executable, "-c", "while True: pass"]) as spinner:
+        try:
+            yield
+        finally:
+            spinner.kill()
+
+
 def _run(program: Path, experiments: list[Experiment], folder: Path) -> None:
     make_folder(folder)
     devices = _devices(program)
@@ -45,7 +56,8 @@ def _run(program: Path, experiments: list[Experiment], folder: Path) -> None:
         ]
         if ids:
             flags = ["--device", ",".join(ids), "--tuning", "none", *experiment.flags.split()]
-            _reducebench(program, flags, folder / f"{experiment.name}.json")
+            with _busy_core() if experiment.busy else nullcontext():
+                _reducebench(program, flags, folder / f"{experiment.name}.json")
 
 
 def _shown(target: Target, figure: float, digits: int) -> str:

@@ -30,6 +30,7 @@ class Experiment:
     kind: str
     flags: str
     targets: tuple[Target, ...]
+    busy: bool = False  # run beside a process that keeps one core busy
 
 
 _on_device = partial(Target, clock="device")
@@ -106,6 +107,10 @@ EXPERIMENTS = (
         Target("sum f32, each of 2^10..2^27", "std_reduce", 0.97),
         Target("the same, mean", "std_reduce", 1.3, mean=True),
     )),
+    Experiment("host-busy", "host", "cpu",
+        "--strategy tuned,std_reduce --op sum --size 2^10..2^27 --benchmark_repetitions 15", (
+        Target("sum f32, each of 2^10..2^27, beside a busy core", "std_reduce", 0.5),
+    ), busy=True),
     Experiment("host-blas", "host", "cpu",
         "--strategy tuned,openblas --op iamax,nrm2,asum,dot --size 2^27", (
         Target("iamax, nrm2 f32, 2^27", "openblas", 1.4, ops="iamax,nrm2"),

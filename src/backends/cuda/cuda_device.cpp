@@ -1,8 +1,8 @@
 #include "backends/cuda/cuda_device.h"
 
 #include <array>
-#include <utility>
 #include <bit>
+#include <utility>
 
 #include "backends/cuda/nvrtc_compiler.h"
 #include "backends/cuda/throttling.h"

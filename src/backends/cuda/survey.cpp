@@ -70,7 +70,8 @@ CudaSurvey survey_cuda() {
     RB_CUDA(cuDeviceGetCount, &count);
     fix = "install the CUDA toolkit that this program was built with, or rebuild it";
     CudaSurvey survey;
-    for (int index = 0; index < count; ++index) survey.devices.push_back(describe(device_at(index)));
+    for (int index = 0; index < count; ++index)
+      survey.devices.push_back(describe(device_at(index)));
     if (count == 0) survey.why_none = "the driver shows no GPU: check CUDA_VISIBLE_DEVICES";
     return survey;
   } catch (const DeviceError& failure) {
@@ -81,9 +82,9 @@ CudaSurvey survey_cuda() {
 std::shared_ptr<Device> open_cuda(std::size_t index) {
   const CudaSurvey survey = survey_cuda();
   if (index >= survey.devices.size()) {
-    throw DeviceError(fmt::format("there is no cuda:{}: {}", index,
-                                  survey.devices.empty() ? survey.why_none
-                                                         : "the last is " + survey.devices.back().id));
+    throw DeviceError(fmt::format(
+        "there is no cuda:{}: {}", index,
+        survey.devices.empty() ? survey.why_none : "the last is " + survey.devices.back().id));
   }
   const CUdevice device = device_at(static_cast<int>(index));
   const CudaContext context = primary_context(device);

@@ -1,9 +1,9 @@
 // Sums with about twice the result's precision: narrow types in f64, where their products are
 // exact, and f64 with the rounding error of each addition and product kept beside the sum.
+#include "backends/host/host.h"
 #include "backends/host/real_sum.h"
 #include "backends/host/terms.h"
 #include "backends/host/threaded_strategy.h"
-#include "backends/host/host.h"
 
 namespace rb::host {
 namespace {
@@ -27,8 +27,7 @@ DoubleDouble compensated_sum(const Piece& piece) {
 
 class Compensated final : public ThreadedStrategy {
  public:
-  Compensated()
-      : ThreadedStrategy("compensated", "sums with twice the precision of the result") {}
+  Compensated() : ThreadedStrategy("compensated", "sums with twice the precision of the result") {}
 
  private:
   [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
@@ -41,8 +40,8 @@ class Compensated final : public ThreadedStrategy {
     const Term term = rb::info(problem.op).term;
     const Type type = problem.working_type();
     const auto how = type == Type::f64 ? Summation::compensated : Summation::wide;
-    const auto piece_sum =
-        visit_real_sum(term, type, []<Term kTerm, class T>() { return &compensated_sum<kTerm, T>; });
+    const auto piece_sum = visit_real_sum(
+        term, type, []<Term kTerm, class T>() { return &compensated_sum<kTerm, T>; });
     return reducer_by(RealSum{{}, problem.result_type(), kernels.sum(how, term, type), piece_sum},
                       problem, threads);
   }

@@ -6,10 +6,10 @@
 
 #include "backends/host/host.h"
 #include "backends/host/isa.h"
+#include "backends/host/shares.h"
 #include "core/machine.h"
 #include "core/text.h"
 #include "core/thread_pool.h"
-#include "backends/host/shares.h"
 
 namespace rb {
 namespace {

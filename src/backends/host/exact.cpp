@@ -4,8 +4,8 @@
 #include <cfenv>
 
 #include "backends/host/exponent_bins.h"
-#include "backends/host/threaded_strategy.h"
 #include "backends/host/host.h"
+#include "backends/host/threaded_strategy.h"
 
 namespace rb::host {
 namespace {
@@ -157,9 +157,7 @@ class ExactSum : public Method {
 
 class Exact final : public ThreadedStrategy {
  public:
-  Exact()
-      : ThreadedStrategy("exact", "the true sum, rounded once",
-                         {.correctly_rounded = true}) {}
+  Exact() : ThreadedStrategy("exact", "the true sum, rounded once", {.correctly_rounded = true}) {}
 
  private:
   [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
@@ -169,9 +167,10 @@ class Exact final : public ThreadedStrategy {
   [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
                                                       const Kernels& kernels, unsigned threads,
                                                       const Params& /*params*/) const override {
-    return visit_real_sum(rb::info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
-      return reducer_by(ExactSum<kTerm, T>(problem, kernels), problem, threads);
-    });
+    return visit_real_sum(
+        rb::info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
+          return reducer_by(ExactSum<kTerm, T>(problem, kernels), problem, threads);
+        });
   }
 };
 

@@ -36,7 +36,9 @@ class Norm : public Method {
 
   static void merge(const Reader& /*reader*/, Partial& total, Partial later) { total += later; }
 
-  [[nodiscard]] Value finish(Partial total) const { return Value::rounded(type_, std::sqrt(total)); }
+  [[nodiscard]] Value finish(Partial total) const {
+    return Value::rounded(type_, std::sqrt(total));
+  }
 
  private:
   static_assert(std::numeric_limits<long double>::max_exponent > 2 * 1074 + 64,

@@ -60,7 +60,9 @@ class Position : public Method {
           const Leader rival{reader.range_of(tile[best]), keys[best]};
           leader = leader.range.count == 0 ? rival : better(leader, rival);
         },
-        [&](const Piece& piece) { merge(reader, winner, piece.first + index_in(over_elements_(piece))); });
+        [&](const Piece& piece) {
+          merge(reader, winner, piece.first + index_in(over_elements_(piece)));
+        });
     return leader.range;
   }
 

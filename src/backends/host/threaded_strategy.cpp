@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-
 #include "core/names.h"
 #include "core/text.h"
 #include "core/thread_pool.h"
@@ -30,11 +29,12 @@ std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,
 }  // namespace
 
 ThreadedStrategy::ThreadedStrategy(const std::string& name, std::string description, Rules rules)
-    : Strategy({.name = name,
-                .description = std::move(description),
-                .backends = {Backend::host},
-                .rules = rules,
-                .usage = fmt::format("a Plan of <reducebench/plan.h> with .strategy = \"{}\"", name)}) {}
+    : Strategy(
+          {.name = name,
+           .description = std::move(description),
+           .backends = {Backend::host},
+           .rules = rules,
+           .usage = fmt::format("a Plan of <reducebench/plan.h> with .strategy = \"{}\"", name)}) {}
 
 std::vector<Parameter> ThreadedStrategy::parameters(const Problem& /*problem*/,
                                                     const DeviceInfo& device,

@@ -1,11 +1,11 @@
 // The fastest way for each family of operators. Every thread reads its share as four sequential
 // streams, a few vector instructions for each load, so the bottleneck is memory.
+#include "backends/host/host.h"
 #include "backends/host/norm.h"
 #include "backends/host/position.h"
 #include "backends/host/real_sum.h"
 #include "backends/host/threaded_strategy.h"
 #include "backends/host/unrounded.h"
-#include "backends/host/host.h"
 
 namespace rb::host {
 namespace {

@@ -30,8 +30,8 @@ OpenclDevice::OpenclDevice(cl::CommandQueue queue, DeviceInfo info)
     : KernelDevice(queue.getInfo<CL_QUEUE_CONTEXT>()(), queue.getInfo<CL_QUEUE_DEVICE>()()),
       info_(std::move(info)),
       queue_(std::move(queue)),
-      out_of_order_((queue_.getInfo<CL_QUEUE_PROPERTIES>() &
-                     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
+      out_of_order_(
+          (queue_.getInfo<CL_QUEUE_PROPERTIES>() & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0) {}
 
 Buffer OpenclDevice::create(cl_mem_flags flags, std::uint64_t bytes, void* host) {
   cl_mem memory = checked_opencl("clCreateBuffer", [&](cl_int* status) {
@@ -71,7 +71,8 @@ Buffer OpenclDevice::allocate_zeros(std::uint64_t bytes) {
 
 Buffer OpenclDevice::allocate_pinned(std::uint64_t bytes) {
   if (info_.is_cpu()) return {Backend::host, std::make_shared<std::byte[]>(bytes), bytes};
-  const cl::CommandQueue aside(queue_.getInfo<CL_QUEUE_CONTEXT>(), queue_.getInfo<CL_QUEUE_DEVICE>());
+  const cl::CommandQueue aside(queue_.getInfo<CL_QUEUE_CONTEXT>(),
+                               queue_.getInfo<CL_QUEUE_DEVICE>());
   const Buffer pinned = create(CL_MEM_ALLOC_HOST_PTR, bytes);
   void* mapped = checked_opencl("clEnqueueMapBuffer", [&](cl_int* status) {
     return clEnqueueMapBuffer(aside(), memory_of(pinned), CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0,
@@ -134,10 +135,10 @@ void OpenclDevice::copy(const ArrayView& from, const ArrayView& to) {
 }
 
 void OpenclDevice::fill(const ArrayView& view, Value number) {
-  check_opencl(clEnqueueFillBuffer(queue_(), memory_of(view), &number.bits,
-                                   rb::info(number.type).bytes, view.offset, view.bytes, 0, nullptr,
-                                   nullptr),
-               "clEnqueueFillBuffer");
+  check_opencl(
+      clEnqueueFillBuffer(queue_(), memory_of(view), &number.bits, rb::info(number.type).bytes,
+                          view.offset, view.bytes, 0, nullptr, nullptr),
+      "clEnqueueFillBuffer");
   keep_order();
   remind_simulator(view);
 }
@@ -148,7 +149,8 @@ std::unique_ptr<Program> OpenclDevice::build(const std::string& source) {
   // Some drivers print warnings straight to the terminal.
   std::string options = "-w";
   if (info_.has("device_fence") && !info_.has("ptx")) {
-    options += fmt::format(" -cl-std=CL{}.0", opencl_major_version(queue_.getInfo<CL_QUEUE_DEVICE>()));
+    options +=
+        fmt::format(" -cl-std=CL{}.0", opencl_major_version(queue_.getInfo<CL_QUEUE_DEVICE>()));
   }
   return std::make_unique<OpenclProgram>(queue_, source, options);
 }
@@ -193,7 +195,8 @@ void OpenclDevice::stop_clock() {
   clock_.running = false;
   clock_.end = mark();
   check_opencl(queue_.flush(), "clFlush");
-  const bool opened_early = clock_.start.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
+  const bool opened_early =
+      clock_.start.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>() == CL_COMPLETE;
   if (opened_early) clock_.gate_turns = std::min(2 * clock_.gate_turns, kMostGateTurns);
 }
 

@@ -134,7 +134,8 @@ std::shared_ptr<Device> open_opencl(std::size_t index) {
   const auto devices = all_devices(ignored);
   const std::string id = fmt::format("opencl:{}", index);
   if (index >= devices.size()) {
-    throw DeviceError(fmt::format("there is no {}: the drivers offer {} devices", id, devices.size()));
+    throw DeviceError(
+        fmt::format("there is no {}: the drivers offer {} devices", id, devices.size()));
   }
   const cl::Context context = checked_opencl("clCreateContext", [&](cl_int* status) {
     return cl::Context(devices[index], nullptr, nullptr, nullptr, status);
@@ -158,7 +159,8 @@ cl_command_queue opencl_queue_of(const Device& device) {
 
 std::uint64_t opencl_buffer_bytes(const ArrayView& view) {
   std::size_t bytes = 0;
-  check_opencl(clGetMemObjectInfo(static_cast<cl_mem>(view.memory), CL_MEM_SIZE, sizeof bytes, &bytes, nullptr),
+  check_opencl(clGetMemObjectInfo(static_cast<cl_mem>(view.memory), CL_MEM_SIZE, sizeof bytes,
+                                  &bytes, nullptr),
                "clGetMemObjectInfo");
   return bytes;
 }

@@ -17,6 +17,7 @@
   (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #include <hwy/foreach_target.h>  // must precede highway.h
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON
@@ -78,7 +79,8 @@ class TargetKernels final : public Kernels {
     using T = Stored<scalar_of(type)>;
     using Lane = Arithmetic<T>;
     if constexpr (!is_integer(type)) {
-      if (info(op).term == Term::magnitude) return &unrounded_tile<T, LargestMagnitude<Lane, is_complex(type)>>;
+      if (info(op).term == Term::magnitude)
+        return &unrounded_tile<T, LargestMagnitude<Lane, is_complex(type)>>;
     }
     if (info(op).of_values == Op::min) return &unrounded_tile<T, Extreme<Op::min, Lane>>;
     if (info(op).of_values == Op::max) return &unrounded_tile<T, Extreme<Op::max, Lane>>;

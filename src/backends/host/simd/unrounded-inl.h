@@ -23,7 +23,9 @@ struct Wrapping {
     return a + b;
   }
 
-  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) { total = combine(total, term_of<info(op).term>(x, y)); }
+  HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
+    total = combine(total, term_of<info(op).term>(x, y));
+  }
 
   [[nodiscard]] HWY_INLINE std::uint64_t result() const {
     Word answer = kIdentity;
