@@ -10,11 +10,11 @@ namespace rb {
 const std::vector<StrategyPtr>& library_strategies() {
   static const std::vector<StrategyPtr> strategies = {
       kernel_strategy("atomic", "one global atomic for each element"),
-      kernel_strategy("host_partials", "each item writes its term; the host folds them"),
-      kernel_strategy("tree", "a tree in local memory; the host folds one partial a group"),
+      kernel_strategy("host_partials", "each work-item writes its term; the host folds them"),
+      kernel_strategy("tree", "a tree in local memory; the host folds the partials"),
       kernel_strategy("two_pass", "a second kernel folds the partials"),
-      kernel_strategy("single_pass", "the last group to finish folds the partials"),
-      kernel_strategy("local_atomic", "atomics in local memory, then one global atomic a group"),
+      kernel_strategy("single_pass", "the last work-group to finish folds the partials"),
+      kernel_strategy("local_atomic", "atomics in local memory, then one global atomic a work-group"),
       kernel_strategy("vectorized", "two_pass with wide loads, and shuffles in place of the tree"),
       kernel_strategy("tuned", "the fastest kernel that we can write for the device"),
       kernel_strategy("compensated", "tuned, with each addition's rounding error carried along"),

@@ -3,9 +3,10 @@
 from itertools import count
 from typing import NamedTuple
 
-# Okabe and Ito's colours and two of Tol's, both sets made for colour-blind readers.
+# Okabe and Ito's colours and three of Tol's, both sets made for colour-blind readers.
 _BLUE, _VERMILION, _GREEN, _ORANGE = "#0072b2", "#d55e00", "#009e73", "#e69f00"
 _PINK, _SKY, _BLACK, _WINE, _INDIGO = "#cc79a7", "#56b4e9", "#222222", "#882255", "#332288"
+_OLIVE = "#999933"
 _COLOURS = (_BLUE, _VERMILION, _GREEN, _ORANGE, _PINK, _SKY, _BLACK, _WINE, _INDIGO)
 _MARKERS = "osD^vPX<>p*"  # their number is coprime to that of the colours
 
@@ -20,6 +21,7 @@ _BUILT_IN = {
     "tuned": Style(_BLUE, "o"),
     "exact": Style(_GREEN, "D"),
     "compensated": Style(_SKY, "s"),
+    "vectorized": Style(_OLIVE, "8"),
     "single_pass": Style(_INDIGO, "P"),
     "two_pass": Style(_ORANGE, "^"),
     "tree": Style(_PINK, "v"),
