@@ -1,4 +1,4 @@
 rb_cold_layer(cases
-  axes.cpp case.cpp check.cpp input_cache.cpp input_layout.cpp kernel_file.cpp output_buffer.cpp
-  record.cpp)
+  axes.cpp case.cpp input_cache.cpp input_layout.cpp output_buffer.cpp
+ )
 target_link_libraries(rb_cases PUBLIC rb_jit rb_machine rb_oracle)

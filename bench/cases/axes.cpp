@@ -6,8 +6,6 @@
 #include <algorithm>
 #include <array>
 
-#include "cases/number_flag.h"
-
 namespace rb {
 namespace {
 

@@ -8,7 +8,6 @@
 #include "core/problem.h"
 #include "core/strategy.h"
 #include "inputs/generator.h"
-#include "inputs/source.h"
 #include "oracle/verdict.h"
 
 namespace rb {

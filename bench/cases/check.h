@@ -3,6 +3,8 @@
 #include <array>
 #include <string>
 
+#include <fmt/format.h>
+
 #include "core/strategy.h"
 
 namespace rb {
@@ -37,7 +39,11 @@ struct StrategyCheck {
   Params params;
   Effort effort = Effort::small;
 
-  [[nodiscard]] std::string name() const;  // "strategy/tuned/sum/f32"
+  [[nodiscard]] std::string name() const {
+    std::string text = fmt::format("strategy/{}/{}/{}", strategy, info(op).name, info(type).name);
+    for (const auto& [key, value] : params) text += fmt::format("/{}:{}", key, value);
+    return text;
+  }
 };
 
 }  // namespace rb

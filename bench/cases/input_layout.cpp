@@ -4,7 +4,6 @@
 
 #include <algorithm>
 
-#include "core/strategy.h"
 #include "core/text.h"
 
 namespace rb {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <vector>
 
 #include "core/device.h"
+#include "core/text.h"
 
 namespace rb {
 
@@ -18,8 +20,14 @@ struct KernelFile {
   bool direct = false;    // --finish
 
   // Written as one of our strategies, for every operator and type.
-  [[nodiscard]] bool is_generic() const;
-  [[nodiscard]] bool runs_on(Backend backend) const;
+  [[nodiscard]] bool is_generic() const {
+    return std::ranges::any_of(split(text, '\n'), [](const std::string& line) {
+      return trim(line).starts_with("//@ pass") || trim(line) == R"(#include "lib/reduction.h")";
+    });
+  }
+  [[nodiscard]] bool runs_on(Backend backend) const {
+    return backend == language || (backend == Backend::cuda && is_generic());
+  }
 };
 
 using KernelFiles = std::vector<KernelFile>;

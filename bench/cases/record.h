@@ -7,7 +7,7 @@
 
 #include "cases/case.h"
 #include "cases/check.h"
-#include "oracle/status.h"
+#include "oracle/verdict.h"
 
 namespace rb {
 
@@ -42,7 +42,13 @@ struct Outcome {
   std::vector<Repetition> repetitions;
 
   // Gives the case a status at which it has no speed to show.
-  void drop(Status why, std::string sentence, Reason code);
+  void drop(Status why, std::string sentence, Reason code) {
+    status = why;
+    reason = std::move(sentence);
+    reason_code = code;
+    seconds = device_seconds = std::nullopt;
+    repetitions.clear();
+  }
   [[nodiscard]] bool stands() const { return status == Status::ok || status == Status::inaccurate; }
 };
 
@@ -58,7 +64,9 @@ struct Record {
   Outcome outcome;
 
   // Whether it makes the exit status 1. A library's wrong answer is a finding, not our failure.
-  [[nodiscard]] bool fails() const;
+  [[nodiscard]] bool fails() const {
+    return outcome.status == Status::error || (outcome.status == Status::wrong && !spec.peer);
+  }
 };
 
 struct CheckRecord {

@@ -3,7 +3,11 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "cases/case.h"
+#include "core/names.h"
+#include "core/text.h"
 
 namespace rb {
 
@@ -33,4 +37,13 @@ Words names_in(const Table& table) {
 }
 
 inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
+// Parsed here and not by CLI11, which follows the locale, wraps negatives and takes 010 as octal.
+template <class Number>
+Number number_from(const std::string& flag, const std::string& text, Number least, Number most) {
+  const auto number = parse_number<Number>(text);
+  if (number && *number >= least && *number <= most) return *number;
+  throw UsageError(fmt::format("{} '{}': give a {}number from {} to {}", flag, text,
+                               std::is_integral_v<Number> ? "whole " : "", least, most));
+}
+
 }  // namespace rb

@@ -5,9 +5,7 @@
 
 #include "api/strategies.h"
 #include "jit/kernel_strategy.h"
-#include "peers/cuda/cuda_peers.h"
-#include "peers/host/host_peers.h"
-#include "peers/opencl/opencl_peers.h"
+#include "peers/common/peers.h"
 #include "user_code/user_strategy.h"
 
 namespace rb {

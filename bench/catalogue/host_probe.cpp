@@ -1,6 +1,4 @@
 // The ceiling: how fast the host reads memory when it has next to nothing else to do.
-#include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <functional>
 #include <numeric>
@@ -8,29 +6,12 @@
 #include "backends/host/threaded_strategy.h"
 #include "catalogue/catalogue.h"
 #include "core/names.h"
-#include "core/text.h"
 
 namespace rb {
 namespace host {
 namespace {
 
 constexpr std::size_t kLineWords = kLineBytes / sizeof(std::uint32_t);
-
-Parameter streams_parameter() {
-  return {
-      "STREAMS", "4", {"1", "2", "4", "8"}, "sequential streams that each thread reads at once"};
-}
-
-std::size_t chosen_streams(const Params& params) {
-  const Parameter streams = streams_parameter();
-  const auto given = params.find(streams.name);
-  const std::string& text = given == params.end() ? streams.default_value : given->second;
-  if (std::ranges::count(streams.candidates, text) == 0) {
-    throw UsageError(fmt::format("STREAMS={} is not offered; use one of {}", printable(text),
-                                 fmt::join(streams.candidates, ", ")));
-  }
-  return std::stoul(text);
-}
 
 std::uint32_t xor_of(std::span<const std::uint32_t> words) {
   return std::accumulate(words.begin(), words.end(), std::uint32_t{0}, std::bit_xor());
@@ -72,30 +53,24 @@ class Reading : public Method {
   std::size_t streams_;
 };
 
+// For xor of contiguous u32.
+std::shared_ptr<Reducer> probe_reducer(const Problem& problem, const Kernels& kernels,
+                                       unsigned threads, const Params& params) {
+  const std::size_t streams = params.contains("STREAMS") ? std::stoul(params.at("STREAMS")) : 4;
+  auto reducer = reducer_by(Reading(kernels.read(streams), streams), problem, threads);
+  reducer->params["STREAMS"] = std::to_string(streams);
+  return reducer;
+}
+
 class Probe final : public ThreadedStrategy {
  public:
-  Probe() : ThreadedStrategy("read", "only reads: the memory's ceiling") {}
+  Probe() : ThreadedStrategy("read", "only reads: the memory's ceiling", probe_reducer) {}
 
   // Only the shapes: whoever looks for the ceiling times every combination.
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& /*problem*/,
                                                   const DeviceInfo& /*device*/,
                                                   const Params& /*params*/) const override {
-    return {streams_parameter()};
-  }
-
- private:
-  [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
-    if (problem.op == Op::bit_xor && problem.type == Type::u32 && problem.stride() == 1) return {};
-    return Skip{"it is for xor of contiguous u32"};
-  }
-
-  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
-                                                      const Kernels& kernels, unsigned threads,
-                                                      const Params& params) const override {
-    const std::size_t streams = chosen_streams(params);
-    const auto reducer = reducer_by(Reading(kernels.read(streams), streams), problem, threads);
-    reducer->params["STREAMS"] = std::to_string(streams);
-    return reducer;
+    return {{"STREAMS", "4", {"1", "2", "4", "8"}, "streams that each thread reads at once"}};
   }
 };
 

@@ -3,15 +3,15 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "cli/console/checks.h"
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
+#include "cli/console/tables.h"
 #include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "machine/stopwatch.h"
 #include "results/result_file.h"
-#include "select/known_failures.h"
+#include "select/check_schedule.h"
 
 namespace rb {
 namespace {

@@ -4,17 +4,16 @@
 #include <filesystem>
 
 #include "cli/commands.h"
-#include "cli/console/findings.h"
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
-#include "cli/console/timings.h"
+#include "cli/console/tables.h"
 #include "cli/session.h"
 #include "core/machine.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "export/exporter.h"
 #include "results/atomic_file.h"
-#include "tune/presets.h"
+#include "tune/tuning_file.h"
 #include "worker/interruption.h"
 #include "worker/runner.h"
 
@@ -126,8 +125,7 @@ ExitStatus export_command(const Options& options) {
   if (about.usage.empty()) {
     write_files(winner, device, session.catalogue, options.out);
   } else {
-    const std::string origin =
-        about.peer ? about.library + " " + about.version : "reducebench's source";
+    const std::string origin = about.peer ? about.library + " " + about.version : "our library";
     print_wrapped("  ", fmt::format("It has no kernel text. From {}, use {}", origin, about.usage));
     for (const auto& [name, value] : winner.outcome.params)
       print_line(fmt::format("  {} = {}", name, value));

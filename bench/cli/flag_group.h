@@ -5,11 +5,10 @@
 #include <CLI/CLI.hpp>
 #include <functional>
 #include <string>
-#include <type_traits>
 #include <utility>
 #include <vector>
 
-#include "cases/number_flag.h"
+#include "cases/selection.h"
 #include "core/names.h"
 #include "core/text.h"
 

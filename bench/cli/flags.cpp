@@ -1,4 +1,4 @@
-#include "cli/flags.h"
+#include "cli/options.h"
 
 #include <fmt/format.h>
 
@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <limits>
 
 #include "cases/axes.h"
 #include "cli/commands.h"

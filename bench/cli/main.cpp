@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/console/output.h"
 #include "worker/interruption.h"
-#include "worker/serve.h"
+#include "worker/worker.h"
 
 int main(int argc, char** argv) {
   using namespace rb;

@@ -6,7 +6,6 @@
 #include <algorithm>
 
 #include "cli/commands.h"
-#include "cli/flags.h"
 #include "core/names.h"
 #include "core/text.h"
 

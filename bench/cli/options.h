@@ -51,4 +51,8 @@ struct Options {
 // Empty if it printed the help or the version. Throws UsageError.
 std::optional<Options> parse_options(std::vector<std::string> arguments);
 
+// Fills in `options` from the words after the program's name, of which a command's name is the
+// first. False if they asked for the help or the version, which it has printed. Throws UsageError.
+bool read_flags(std::vector<std::string> words, Options& options);
+
 }  // namespace rb

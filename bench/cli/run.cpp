@@ -5,18 +5,16 @@
 
 #include "cases/axes.h"
 #include "cli/commands.h"
-#include "cli/console/answers.h"
-#include "cli/console/findings.h"
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
-#include "cli/console/timings.h"
+#include "cli/console/tables.h"
 #include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "machine/timing_hazards.h"
 #include "results/result_file.h"
 #include "select/baseline.h"
-#include "tune/presets.h"
+#include "tune/tuning_file.h"
 #include "worker/runner.h"
 
 namespace rb {

@@ -11,8 +11,8 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "machine/stopwatch.h"
-#include "tune/presets.h"
 #include "tune/tuner.h"
+#include "tune/tuning_file.h"
 #include "worker/interruption.h"
 
 namespace rb {

@@ -8,7 +8,7 @@
 #include <type_traits>
 
 #include "conformance/check_program.h"
-#include "conformance/families.h"
+#include "conformance/device_checks.h"
 #include "conformance/history.h"
 #include "core/text.h"
 

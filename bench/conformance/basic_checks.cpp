@@ -4,7 +4,7 @@
 #include <numeric>
 
 #include "conformance/check_program.h"
-#include "conformance/families.h"
+#include "conformance/device_checks.h"
 
 namespace rb {
 namespace {

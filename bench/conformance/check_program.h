@@ -1,13 +1,12 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <memory>
-#include <span>
 #include <string>
 #include <vector>
 
-#include "core/strategy.h"
 #include "jit/kernel_device.h"
+#include "jit/launch_plan.h"
 #include "oracle/poison.h"
 
 namespace rb {
@@ -36,18 +35,26 @@ class DeviceVector {
 };
 
 // Several warps where the device allows; always a power of two.
-std::uint32_t check_group_size(const DeviceInfo& device);
+inline std::uint32_t check_group_size(const DeviceInfo& device) {
+  return std::bit_floor(std::min<std::uint64_t>(device.limits.max_group_size, 128));
+}
 
 // One of kernels/checks/, compiled with GROUP_SIZE and `constants` defined.
 class CheckProgram {
  public:
-  CheckProgram(KernelDevice& device, const std::string& file, Type type, Params constants);
+  CheckProgram(KernelDevice& device, const std::string& file, Type type, Params constants)
+      : device_(device) {
+    constants["GROUP_SIZE"] = std::to_string(check_group_size(device.info()));
+    const LaunchPlan plan = plan_launch(embedded_file("checks/" + file), {.type = type},
+                                        device.info(), constants, {.define_other_params = true});
+    program_ = &device.compile(plan.source);
+  }
 
   // The arguments are DeviceVectors and 32-bit numbers.
   template <class... Arguments>
   void launch(const std::string& name, std::uint64_t groups, std::uint64_t group_size,
               Arguments&&... arguments) {
-    device_.launch(*program_.kernel(name), groups, group_size, std::array{argument(arguments)...});
+    device_.launch(*program_->kernel(name), groups, group_size, std::array{argument(arguments)...});
   }
 
  private:
@@ -58,7 +65,7 @@ class CheckProgram {
   static KernelArgument argument(std::uint32_t number) { return Value{Type::u32, number}; }
 
   KernelDevice& device_;
-  const Program& program_;
+  const Program* program_;
 };
 
 }  // namespace rb

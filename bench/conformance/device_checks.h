@@ -1,9 +1,7 @@
 #pragma once
 
-#include <array>
 #include <functional>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "cases/check.h"
@@ -17,7 +15,15 @@ struct DeviceCheck {
   std::function<CheckOutcome(KernelDevice&)> run;
 };
 
+std::vector<DeviceCheck> atomic_checks();
+std::vector<DeviceCheck> basic_checks();
+
 // Atomics, barriers and arithmetic, against values worked out on the host. Listing needs no driver.
-std::vector<DeviceCheck> device_checks();
+inline std::vector<DeviceCheck> device_checks() {
+  std::vector<DeviceCheck> checks = basic_checks();
+  const std::vector<DeviceCheck> atomics = atomic_checks();
+  checks.insert(checks.end(), atomics.begin(), atomics.end());
+  return checks;
+}
 
 }  // namespace rb

@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <optional>
-#include <set>
 #include <string_view>
 #include <utility>
 

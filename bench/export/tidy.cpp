@@ -104,7 +104,7 @@ std::string without_aliases(const std::string& source) {
   std::map<std::string, std::string> meanings;
   std::vector<std::string> kept;
   int open_conditionals = 0;
-  for (std::string line : split(source, '\n')) {
+  for (const std::string& line : split(source, '\n')) {
     if (line.starts_with("#if") || line.starts_with("#endif"))
       open_conditionals += nesting_of(line);
     std::smatch parts;

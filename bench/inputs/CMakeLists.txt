@@ -1,7 +1,7 @@
 rb_layer(inputs
   array_file.cpp column.cpp computed.cpp convert.cpp decimal.cpp digest.cpp encoding.cpp file.cpp
-  fortran_order.cpp generator.cpp input_file.cpp npy.cpp parallel.cpp rows.cpp sample.cpp
-  scalar.cpp source.cpp strided.cpp table.cpp text_file.cpp)
+  fortran_order.cpp generator.cpp input_file.cpp npy.cpp rows.cpp sample.cpp
+  scalar.cpp source.cpp table.cpp text_file.cpp)
 target_link_libraries(rb_inputs PUBLIC rb_core)
 # A square root that may set errno does not vectorise.
 target_compile_options(rb_inputs PRIVATE -fno-math-errno)

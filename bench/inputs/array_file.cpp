@@ -9,7 +9,6 @@
 
 #include "inputs/fortran_order.h"
 #include "inputs/parallel.h"
-#include "inputs/scalar.h"
 
 namespace rb {
 namespace {

@@ -2,12 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <string_view>
 #include <vector>
 
-#include "inputs/convert.h"
 #include "inputs/file.h"
+#include "inputs/scalar.h"
 #include "inputs/source.h"
 
 namespace rb {
@@ -38,5 +37,10 @@ SourcePtr array_source(FilePtr file, const ArrayLayout& layout, Type type);
 
 // A file of nothing but little-endian elements.
 SourcePtr raw_source(FilePtr file, Type type);
+
+inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
+
+// Reads the header of a file that starts with kNpyMagic, and checks it against the file's length.
+ArrayLayout read_npy_header(const File& file);
 
 }  // namespace rb

@@ -1,4 +1,4 @@
-#include "inputs/column.h"
+#include "inputs/sample.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

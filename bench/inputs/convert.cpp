@@ -1,4 +1,3 @@
-#include "inputs/convert.h"
 
 #include <bit>
 #include <cmath>

@@ -8,7 +8,6 @@
 #include <limits>
 
 #include "core/text.h"
-#include "inputs/convert.h"
 #include "inputs/scalar.h"
 
 namespace rb {

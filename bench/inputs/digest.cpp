@@ -1,6 +1,5 @@
 #include "inputs/digest.h"
 
-#include <algorithm>
 #include <atomic>
 
 #include "core/hash.h"

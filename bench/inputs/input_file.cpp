@@ -11,8 +11,7 @@
 #include "inputs/array_file.h"
 #include "inputs/encoding.h"
 #include "inputs/file.h"
-#include "inputs/npy.h"
-#include "inputs/text_file.h"
+#include "inputs/table.h"
 
 namespace rb {
 namespace {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -20,8 +19,5 @@ SourcePtr open_input(const InputFile& file);
 
 // The path under which a worker finds the same bytes. For a pipe, that is this process's copy.
 std::string path_for_worker(const std::string& path);
-
-// Elements offset, offset + stride, ... of `whole`: as many as fit.
-SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset);
 
 }  // namespace rb

@@ -1,4 +1,4 @@
-#include "inputs/npy.h"
+#include "inputs/array_file.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
-#include <functional>
+
+#include "core/thread_pool.h"
 
 namespace rb {
 
@@ -9,7 +11,13 @@ inline constexpr std::size_t kChunk = 1 << 15;
 
 // Calls `work(begin, end)` for each chunk of [0, count), on several threads if there are many.
 // Chunks start at multiples of kChunk. `work` must not throw.
-void for_each_chunk(std::size_t count, const std::function<void(std::size_t, std::size_t)>& work);
+template <class Work>
+void for_each_chunk(std::size_t count, const Work& work) {
+  parallel_for((count + kChunk - 1) / kChunk, count < 4 * kChunk ? 1 : default_threads(),
+               [&](std::size_t chunk, unsigned /*thread*/) {
+                 work(chunk * kChunk, std::min((chunk + 1) * kChunk, count));
+               });
+}
 
 #ifdef __x86_64__
 template <class Loop>

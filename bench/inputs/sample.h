@@ -35,4 +35,8 @@ struct Sample {
 // By the delimiter that fits the file best. `column` is the value of --column, or empty.
 Sample best_sample(const File& file, const std::string& column);
 
+// The column that `wanted` names or numbers or, if it is empty, the only one of numbers. A name
+// may show that the data starts further down, and then moves the sample's start.
+std::size_t choose_column(const File& file, Sample& sample, const std::string& wanted);
+
 }  // namespace rb

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <limits>
 #include <span>
 
 #include "core/type.h"
@@ -65,5 +66,13 @@ void store_scalars(Type type, std::span<const std::uint64_t> words, std::byte* o
 inline double small_to_double(std::uint64_t integer) {
   return std::bit_cast<double>(std::bit_cast<std::uint64_t>(0x1.8p52) + integer) - 0x1.8p52;
 }
+
+// Holds every value of every element type exactly.
+using Number = Complex<long double>;
+static_assert(std::numeric_limits<long double>::digits >= 64);
+
+// Writes one element, rounding once. False if the number does not fit: beyond the type's range, a
+// fraction for an integer type, or complex for a real one.
+bool store_number(Number number, Type type, std::byte* out);
 
 }  // namespace rb

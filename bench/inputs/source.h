@@ -43,4 +43,7 @@ SourcePtr source_from(Type type, const std::vector<T>& elements) {
   return source_from_bytes(type, {bytes.begin(), bytes.end()});
 }
 
+// Elements offset, offset + stride, ... of `whole`: as many as fit.
+SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset);
+
 }  // namespace rb

@@ -5,8 +5,8 @@
 #include <algorithm>
 
 #include "core/text.h"
-#include "inputs/column.h"
 #include "inputs/decimal.h"
+#include "inputs/sample.h"
 
 namespace rb {
 namespace {

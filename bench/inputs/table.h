@@ -5,6 +5,7 @@
 
 #include "inputs/file.h"
 #include "inputs/rows.h"
+#include "inputs/source.h"
 
 namespace rb {
 
@@ -21,5 +22,8 @@ struct Table {
 // Works this out from the first rows, and refuses a file that can be read in two ways.
 // `column` is the value of --column, or empty.
 Table find_table(const File& file, const std::string& column);
+
+// One column of a text file. It is parsed once, here; a long one is kept in a temporary file.
+SourcePtr text_source(const File& file, Type type, const std::string& column);
 
 }  // namespace rb

@@ -1,4 +1,3 @@
-#include "inputs/text_file.h"
 
 #include <fmt/format.h>
 

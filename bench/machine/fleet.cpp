@@ -8,7 +8,7 @@
 #include "core/machine.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "machine/vendor.h"
+#include "machine/inventory.h"
 
 namespace rb {
 namespace {

@@ -1,5 +1,5 @@
 rb_cold_layer(measure
-  budget.cpp calibration.cpp ceiling_timing.cpp diagnosis.cpp event_timer.cpp harness.cpp idle.cpp
+  budget.cpp ceiling.cpp diagnosis.cpp event_timer.cpp harness.cpp
   input_buffer.cpp prepared_case.cpp probes.cpp strategy_checks.cpp timing.cpp
   user_verification.cpp verification.cpp)
 target_link_libraries(rb_measure PUBLIC rb_catalogue)

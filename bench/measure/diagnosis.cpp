@@ -1,4 +1,3 @@
-#include "measure/diagnosis.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,3 @@
-#include "measure/event_timer.h"
 
 #include <fmt/format.h>
 

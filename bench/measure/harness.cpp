@@ -7,8 +7,7 @@
 
 #include "core/names.h"
 #include "core/text.h"
-#include "measure/ceiling_timing.h"
-#include "measure/diagnosis.h"
+#include "measure/ceiling.h"
 #include "measure/prepared_case.h"
 #include "measure/user_verification.h"
 #include "measure/verification.h"

@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "cases/check.h"
+#include "measure/input_buffer.h"
 #include "measure/prepared_case.h"
 #include "measure/timing.h"
 
@@ -40,5 +42,10 @@ std::vector<Params> probe_shapes(const DeviceInfo& device);
 // All of the copies in the buffer, as one input of u32.
 ReadProbes probe_whole_buffer(InputBuffer& buffer, const std::vector<Params>& shapes,
                               std::vector<Timed>& entries);
+
+// Whether the device's clock agrees with the wall clock. Both functions overwrite the buffer.
+bool has_sound_event_timer(InputBuffer& buffer);
+
+CheckOutcome check_event_timer(InputBuffer& buffer);
 
 }  // namespace rb

@@ -1,11 +1,7 @@
-#include "measure/strategy_checks.h"
 
 #include <fmt/format.h>
 
-#include <array>
-
 #include "inputs/generator.h"
-#include "measure/diagnosis.h"
 #include "measure/prepared_case.h"
 #include "measure/user_verification.h"
 #include "measure/verification.h"

@@ -3,18 +3,42 @@
 #include <benchmark/benchmark.h>
 
 #include <algorithm>
-#include <array>
+#include <chrono>
 #include <cmath>
 #include <ctime>
+#include <filesystem>
+#include <thread>
 #include <utility>
 
+#include "core/machine.h"
 #include "machine/google_benchmark.h"
 #include "machine/statistics.h"
 #include "machine/stopwatch.h"
-#include "measure/idle.h"
 
 namespace rb {
 namespace {
+
+constexpr double kLongestWait = 0.2;
+
+int running_threads() {
+  int running = 0;
+  std::error_code ignored;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", ignored)) {
+    // "1234 (name) R ...", where the name may hold anything.
+    const std::string stat = read_file(task.path() / "stat").value_or("");
+    const auto name_end = stat.rfind(')');
+    if (name_end != std::string::npos && stat.compare(name_end, 3, ") R") == 0) ++running;
+  }
+  return running;
+}
+
+// Idle thread pools spin for a while before they sleep, and would slow whatever is timed next.
+void wait_until_idle() {
+  const Stopwatch waiting;
+  while (running_threads() > 1 && waiting.seconds() < kLongestWait) {
+    std::this_thread::sleep_for(std::chrono::microseconds(500));
+  }
+}
 
 // A call this long gains nothing from warming up.
 constexpr double kLongCall = 0.005;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 
 #include "measure/prepared_case.h"
 
@@ -13,5 +14,10 @@ inline constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
 // input and so spoil the answers of others.
 void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
                       PreparedCase& prepared);
+
+// What further runs show about a kernel that was wrong on `problem`: lines to follow its reason,
+// each after a line end. Overwrites the buffer.
+std::string diagnose(const Strategy& strategy, const Params& params, const Problem& problem,
+                     InputBuffer& buffer, int place);
 
 }  // namespace rb

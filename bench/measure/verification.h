@@ -3,6 +3,7 @@
 #include <map>
 #include <string>
 
+#include "cases/check.h"
 #include "measure/input_buffer.h"
 #include "measure/prepared_case.h"
 #include "oracle/oracle.h"
@@ -36,5 +37,9 @@ class Verifier {
   double upload_seconds_;
   std::map<const PreparedCase*, Value> first_answers_;
 };
+
+// Both checks, over awkward sizes and special values. A user's strategy is told why it is wrong.
+CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
+                                InputBuffer& buffer, bool is_users = false);
 
 }  // namespace rb

@@ -10,8 +10,8 @@
 
 #include "inputs/parallel.h"
 #include "inputs/scalar.h"
-#include "oracle/families.h"
 #include "oracle/natural.h"
+#include "oracle/oracle.h"
 
 namespace rb {
 namespace {

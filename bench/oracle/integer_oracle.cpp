@@ -5,7 +5,7 @@
 
 #include "inputs/parallel.h"
 #include "inputs/scalar.h"
-#include "oracle/families.h"
+#include "oracle/oracle.h"
 
 namespace rb {
 namespace {

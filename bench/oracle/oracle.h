@@ -27,6 +27,13 @@ class Oracle {
   [[nodiscard]] virtual Expected finish() = 0;
 };
 
-std::unique_ptr<Oracle> make_oracle(Op op, Type type);
+std::unique_ptr<Oracle> float_sum_oracle(Op op, Type type);
+std::unique_ptr<Oracle> selecting_oracle(Op op, Type type);
+std::unique_ptr<Oracle> integer_oracle(Op op, Type type);
+
+inline std::unique_ptr<Oracle> make_oracle(Op op, Type type) {
+  if (definition(op).compares()) return selecting_oracle(op, type);
+  return is_integer(type) ? integer_oracle(op, type) : float_sum_oracle(op, type);
+}
 
 }  // namespace rb

@@ -4,7 +4,6 @@
 #include "inputs/random.h"
 #include "inputs/scalar.h"
 #include "oracle/oracle.h"
-#include "oracle/pattern_kinds.h"
 
 namespace rb {
 namespace {

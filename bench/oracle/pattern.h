@@ -10,6 +10,7 @@
 #include "core/problem.h"
 #include "core/value.h"
 #include "inputs/source.h"
+#include "oracle/definition.h"
 
 namespace rb {
 
@@ -37,5 +38,15 @@ std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t seed);
 
 // Fills `out` with elements that spoil the answer of any strategy that reads one.
 void fill_with_poison(Op op, Type type, std::span<std::byte> out);
+
+// Both need n > 0. In the first, elements add up to the answer; in the second, one decides it.
+Pattern total_pattern(const Problem& problem, std::uint64_t seed);
+Pattern winner_pattern(const Problem& problem, std::uint64_t seed);
+
+// The oracle's answer for these elements of one array.
+Value answer_for(Op op, Type type, std::span<const std::byte> elements);
+
+// Streams of a seed. The generators use those below.
+inline constexpr std::uint64_t kPatternStream = 16;
 
 }  // namespace rb

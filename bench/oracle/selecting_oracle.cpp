@@ -8,7 +8,7 @@
 #include "core/problem.h"
 #include "inputs/parallel.h"
 #include "inputs/scalar.h"
-#include "oracle/families.h"
+#include "oracle/oracle.h"
 
 namespace rb {
 namespace {

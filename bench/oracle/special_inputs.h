@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "core/device.h"
 #include "core/problem.h"
 #include "inputs/source.h"
 

@@ -1,15 +1,27 @@
 #pragma once
 
+#include <array>
+#include <cstddef>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "core/problem.h"
 #include "core/strategy.h"
 #include "inputs/source.h"
 #include "oracle/oracle.h"
-#include "oracle/status.h"
 
 namespace rb {
+
+// In rising order of gravity.
+enum class Status { ok, inaccurate, skipped, wrong, error };
+
+inline constexpr std::array<std::string_view, 5> kStatusNames = {"ok", "inaccurate", "skipped",
+                                                                 "wrong", "error"};
+
+constexpr std::string_view name_of(Status status) {
+  return kStatusNames.at(static_cast<std::size_t>(status));
+}
 
 inline constexpr double kDefaultTolerance = 1000;
 

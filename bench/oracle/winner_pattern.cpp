@@ -10,7 +10,7 @@
 #include "inputs/computed.h"
 #include "inputs/random.h"
 #include "inputs/scalar.h"
-#include "oracle/pattern_kinds.h"
+#include "oracle/pattern.h"
 
 namespace rb {
 namespace {

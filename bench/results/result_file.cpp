@@ -1,10 +1,11 @@
 #include "results/result_file.h"
 
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 #include <unistd.h>
 
 #include <array>
 #include <ctime>
+#include <regex>
 #include <system_error>
 
 #include "core/text.h"
@@ -23,22 +24,6 @@ std::string host_name() {
   return sanitised(name.data());
 }
 
-std::string date_and_time() {
-  const std::time_t now = std::time(nullptr);
-  std::tm local{};
-  localtime_r(&now, &local);
-  std::array<char, 32> text{};
-  std::strftime(text.data(), text.size(), "%Y%m%d-%H%M%S", &local);
-  return text.data();
-}
-
-void fill_in(std::string& text, std::string_view field, const std::string& value) {
-  for (auto at = text.find(field); at != std::string::npos;
-       at = text.find(field, at + value.size())) {
-    text.replace(at, field.size(), value);
-  }
-}
-
 std::string with_suffix(const fs::path& path, const std::string& suffix) {
   return path.parent_path() / (path.stem().string() + suffix + path.extension().string());
 }
@@ -53,9 +38,11 @@ std::string result_path(const std::string& pattern, const std::optional<Rank>& r
       !fs::is_other(path, ignored)) {
     path = with_suffix(path, "-{rank}");
   }
-  fill_in(path, "{rank}", std::to_string(rank ? rank->global : 0));
-  fill_in(path, "{date}", date_and_time());
-  fill_in(path, "{host}", host_name());
+  path =
+      std::regex_replace(path, std::regex(R"(\{rank\})"), std::to_string(rank ? rank->global : 0));
+  path = std::regex_replace(path, std::regex(R"(\{date\})"),
+                            fmt::format("{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr))));
+  path = std::regex_replace(path, std::regex(R"(\{host\})"), host_name());
 
   std::string unused = path;
   for (int again = 2; pattern.empty() && fs::exists(unused, ignored); ++again) {

@@ -13,7 +13,6 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "inputs/generator.h"
-#include "select/workloads.h"
 
 namespace rb {
 namespace {

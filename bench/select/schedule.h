@@ -8,6 +8,11 @@
 
 namespace rb {
 
+// Every pairing of a device and an input that the selection makes. Input files are opened here, so
+// that a fault in one is found before any long work. Throws UsageError.
+std::vector<Workload> workloads_of(const Selection& selection,
+                                   const std::vector<DeviceInfo>& devices);
+
 // The groups to run: by device, operator, type and data, then by rising size.
 using Schedule = std::vector<CaseGroup>;
 

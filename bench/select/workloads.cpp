@@ -1,4 +1,4 @@
-#include "select/workloads.h"
+#include "select/schedule.h"
 
 #include <fmt/format.h>
 

@@ -6,9 +6,9 @@
 #include <optional>
 #include <utility>
 
+#include "api/tuning.h"
 #include "core/names.h"
 #include "core/text.h"
-#include "tune/presets.h"
 
 namespace rb {
 namespace {

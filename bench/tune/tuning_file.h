@@ -1,11 +1,11 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "api/tuning.h"
+#include "select/schedule.h"
 
 namespace rb {
 
@@ -29,5 +29,13 @@ class TuningFile {
   std::filesystem::path path_;
   bool named_;
 };
+
+TuningSubject tuning_subject(const Workload& workload, const Case& spec, const DeviceInfo& device,
+                             const Catalogue& catalogue);
+
+// Gives each case its winner from the file, if it has one that is not stale.
+void apply_tuning(Schedule& schedule, const TuningFile& file,
+                  const std::vector<DeviceInfo>& devices, const Catalogue& catalogue,
+                  std::vector<std::string>& warnings);
 
 }  // namespace rb

@@ -1,4 +1,4 @@
-#include "user_code/cuda_signature.h"
+#include "user_code/signature.h"
 
 #include <cxxabi.h>
 #include <fmt/format.h>

@@ -54,4 +54,14 @@ std::optional<BuiltInType> built_in_type(const std::string& name);
 // OpenCL's name for one scalar of a type. A bf16 is its bits.
 std::string scalar_name(Type type);
 
+struct UserCuda {
+  std::string machine_code;
+  std::string symbol;
+  Signature signature;
+};
+
+// A user's kernel, which need not be extern "C". This needs NVRTC but no GPU, and throws as
+// build_user_cuda() does.
+UserCuda compile_user_cuda(const std::string& source, const std::string& entry, int architecture);
+
 }  // namespace rb

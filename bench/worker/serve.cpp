@@ -1,4 +1,4 @@
-#include "worker/serve.h"
+#include "worker/worker.h"
 
 #include <fcntl.h>
 
@@ -10,10 +10,10 @@
 #include "conformance/device_checks.h"
 #include "core/names.h"
 #include "jit/kernel_device.h"
-#include "measure/calibration.h"
-#include "measure/event_timer.h"
+#include "measure/ceiling.h"
 #include "measure/harness.h"
-#include "measure/strategy_checks.h"
+#include "measure/probes.h"
+#include "measure/verification.h"
 #include "worker/channel.h"
 
 namespace rb {

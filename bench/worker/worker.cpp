@@ -21,7 +21,6 @@
 #include "machine/stopwatch.h"
 #include "worker/channel.h"
 #include "worker/interruption.h"
-#include "worker/serve.h"
 
 namespace rb {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 //@ let GROUP_SIZE = 1
-//@ needs VECTOR_WIDTH * LOADS <= min(BLOCK, 256) | VECTOR_WIDTH times LOADS exceeds BLOCK or 256
+//@ needs VECTOR_WIDTH * LOADS <= min(BLOCK, 1024) | VECTOR_WIDTH times LOADS exceeds BLOCK or 1024
 //@ needs BLOCK <= 16384 | BLOCK is at most 16384
 
 // Below some 128 KiB a chunk, waking another core takes longer than the reading.

@@ -15,7 +15,7 @@ function(rb_embed_kernels output)
     file(READ ${kernels}/${name} text)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
-  rb_write_if_changed(${output} "#include \"jit/embedded_files.h\"
+  rb_write_if_changed(${output} "#include \"jit/launch_plan.h\"
 const rb::Files& rb::embedded_files() {
 static const Files files = {\n${entries}};\nreturn files;\n}\n")
 endfunction()

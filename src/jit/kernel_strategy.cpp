@@ -5,7 +5,6 @@
 #include <bit>
 
 #include "core/text.h"
-#include "jit/embedded_files.h"
 #include "jit/kernel_reducer.h"
 
 namespace rb {

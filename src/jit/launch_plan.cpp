@@ -4,13 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 #include <stdexcept>
 
 #include "core/names.h"
 #include "core/text.h"
-#include "jit/embedded_files.h"
-#include "jit/expression.h"
 #include "jit/host_fold.h"
 
 namespace rb {

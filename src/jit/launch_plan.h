@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -56,5 +58,10 @@ void define_problem(Preprocessor& text, const Problem& problem);
 
 // One of the files under kernels/.
 SourceFile embedded_file(const std::string& name);
+
+using Files = std::map<std::string, std::string_view>;
+
+// The text of the files under kernels/, by relative path.
+const Files& embedded_files();
 
 }  // namespace rb

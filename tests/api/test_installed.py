@@ -76,7 +76,9 @@ def test_only_the_public_namespace_is_exported(prefix):
     ("device", "name", "is_fresh"),
     [("host", "THREADS", True), ("opencl:0", "GROUPS_PER_UNIT", False)],
 )
-def test_what_tune_stored_is_used_once_it_is_loaded(prefix, programs, tmp_path, device, name, is_fresh):
+def test_what_tune_stored_is_used_once_it_is_loaded(
+    prefix, programs, tmp_path, device, name, is_fresh
+):
     file = tmp_path / "reducebench/tuning.json"
     env = os.environ | {"XDG_CACHE_HOME": str(tmp_path)}
     env.pop("OMP_NUM_THREADS", None)

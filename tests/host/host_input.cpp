@@ -7,7 +7,7 @@
 
 #include "backends/host/isa.h"
 #include "oracle/pattern.h"
-#include "peers/host/host_peers.h"
+#include "peers/common/peers.h"
 
 namespace rb::test {
 namespace {

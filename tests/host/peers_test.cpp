@@ -3,7 +3,7 @@
 #include "bare_openblas.h"
 #include "host_input.h"
 #include "inputs/generator.h"
-#include "peers/host/host_peers.h"
+#include "peers/common/peers.h"
 
 namespace rb::test {
 namespace {

@@ -5,7 +5,7 @@
 #include "inputs/generator.h"
 #include "jit/kernel_strategy.h"
 #include "measure/harness.h"
-#include "measure/strategy_checks.h"
+#include "measure/verification.h"
 #include "rig.h"
 
 namespace rb::test {

@@ -4,7 +4,6 @@
 #include "backends/cuda/nvrtc_compiler.h"
 #include "core/names.h"
 #include "export/exporter.h"
-#include "jit/embedded_files.h"
 #include "jit/launch_plan.h"
 #include "jit/source_text.h"
 

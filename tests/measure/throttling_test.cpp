@@ -1,4 +1,4 @@
-#include "backends/cuda/throttling.h"
+#include "backends/cuda/cuda_backend.h"
 
 #include <dlfcn.h>
 #include <gtest/gtest.h>

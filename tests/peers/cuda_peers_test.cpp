@@ -1,4 +1,4 @@
-#include "peers/cuda/cuda_peers.h"
+#include "peers/common/peers.h"
 
 #include <gmock/gmock.h>
 

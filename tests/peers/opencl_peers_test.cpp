@@ -1,4 +1,4 @@
-#include "peers/opencl/opencl_peers.h"
+#include "peers/common/peers.h"
 
 #include <gmock/gmock.h>
 

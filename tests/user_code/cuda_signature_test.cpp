@@ -3,7 +3,7 @@
 #include "core/machine.h"
 #include "core/names.h"
 #include "user_code/arguments.h"
-#include "user_code/cuda_signature.h"
+#include "user_code/signature.h"
 
 namespace rb {
 namespace {

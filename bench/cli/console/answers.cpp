@@ -1,4 +1,4 @@
-#include "cli/console/answers.h"
+#include "cli/console/tables.h"
 
 #include <fmt/format.h>
 

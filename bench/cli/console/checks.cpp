@@ -1,4 +1,4 @@
-#include "cli/console/checks.h"
+#include "cli/console/tables.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "cli/console/findings.h"
+#include "cli/console/tables.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

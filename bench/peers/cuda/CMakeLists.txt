@@ -1,7 +1,7 @@
 set(REDUCEBENCH_CCCL_DIR "" CACHE PATH "CCCL to use in place of the CUDA toolkit's own")
 
 rb_layer(cuda_peers cuda_peers.cpp)
-target_link_libraries(rb_cuda_peers PUBLIC rb_core PRIVATE rb_cuda rb_peer_common)
+target_link_libraries(rb_cuda_peers PUBLIC rb_peer_common PRIVATE rb_cuda)
 
 set(how_to_get_cub "install the CUDA toolkit and rebuild")
 if(REDUCEBENCH_OPTIONAL AND RB_HAS_CUDA)

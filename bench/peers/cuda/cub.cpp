@@ -6,7 +6,7 @@
 
 #include "cases/adapter.h"
 #include "core/names.h"
-#include "peers/common/absence.h"
+#include "peers/common/peers.h"
 #include "peers/cuda/adapters.h"
 #include "peers/cuda/cub_routines.h"
 

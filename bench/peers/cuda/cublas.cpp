@@ -9,8 +9,8 @@
 #include "cases/adapter.h"
 #include "core/names.h"
 #include "oracle/poison.h"
-#include "peers/common/absence.h"
 #include "peers/common/blas.h"
+#include "peers/common/peers.h"
 #include "peers/cuda/adapters.h"
 
 namespace rb {

@@ -1,8 +1,7 @@
-#include "peers/cuda/cuda_peers.h"
 
 #include <utility>
 
-#include "peers/common/absence.h"
+#include "peers/common/peers.h"
 #include "peers/cuda/adapters.h"
 
 #if RB_HAS_CUB || RB_HAS_CUBLAS

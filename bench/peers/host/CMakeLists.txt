@@ -4,7 +4,7 @@ if(REDUCEBENCH_OPTIONAL)
 endif()
 
 rb_layer(host_peers host_peers.cpp openblas.cpp standard_library.cpp)
-target_link_libraries(rb_host_peers PUBLIC rb_core PRIVATE rb_host rb_peer_common ${CMAKE_DL_LIBS})
+target_link_libraries(rb_host_peers PUBLIC rb_peer_common PRIVATE rb_host ${CMAKE_DL_LIBS})
 target_compile_definitions(rb_host_peers PRIVATE OPENBLAS_VERSION_TEXT="${OpenBLAS_VERSION}")
 
 add_library(rb_parallel_algorithms INTERFACE)

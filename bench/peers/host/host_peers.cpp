@@ -1,7 +1,6 @@
-#include "peers/host/host_peers.h"
+#include "peers/common/peers.h"
 
-#include "peers/host/openblas.h"
-#include "peers/host/standard_library.h"
+#include "peers/host/adapters.h"
 
 namespace rb {
 

@@ -1,6 +1,6 @@
 // OpenBLAS starts spinning threads as soon as it is loaded, so it is loaded only once a case needs
 // it. The Fortran entry points are used: they count indices from 1 and return 0 for no elements.
-#include "peers/host/openblas.h"
+#include "peers/host/adapters.h"
 
 #include <dlfcn.h>
 #include <fmt/core.h>
@@ -10,8 +10,8 @@
 
 #include "backends/host/host_reducer.h"
 #include "core/names.h"
-#include "peers/common/absence.h"
 #include "peers/common/blas.h"
+#include "peers/common/peers.h"
 
 namespace rb::host {
 namespace {

@@ -1,10 +1,10 @@
-#include "peers/host/standard_library.h"
+#include "peers/host/adapters.h"
 
 #include <fmt/core.h>
 
 #include "backends/host/host_reducer.h"
 #include "backends/host/isa.h"
-#include "peers/common/absence.h"
+#include "peers/common/peers.h"
 #include "peers/host/standard_calls.h"
 
 #ifdef TBB_VERSION_TEXT

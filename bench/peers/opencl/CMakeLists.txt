@@ -5,7 +5,7 @@ if(REDUCEBENCH_OPTIONAL)
 endif()
 
 rb_layer(opencl_peers opencl_peers.cpp support.cpp)
-target_link_libraries(rb_opencl_peers PUBLIC rb_core PRIVATE rb_opencl rb_peer_common)
+target_link_libraries(rb_opencl_peers PUBLIC rb_peer_common PRIVATE rb_opencl)
 
 if(REDUCEBENCH_OPTIONAL AND CLBLAST_INCLUDE_DIR AND CLBLAST_LIBRARY)
   target_sources(rb_opencl_peers PRIVATE clblast.cpp)

@@ -8,8 +8,7 @@
 #include "backends/opencl/opencl_program.h"
 #include "cases/adapter.h"
 #include "oracle/poison.h"
-#include "peers/common/absence.h"
-#include "peers/opencl/adapters.h"
+#include "peers/common/peers.h"
 #include "peers/opencl/support.h"
 
 namespace rb {

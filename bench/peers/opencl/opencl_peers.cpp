@@ -1,9 +1,8 @@
-#include "peers/opencl/opencl_peers.h"
 
 #include <utility>
 
-#include "peers/common/absence.h"
-#include "peers/opencl/adapters.h"
+#include "peers/common/peers.h"
+#include "peers/opencl/support.h"
 
 namespace rb {
 namespace {

@@ -32,4 +32,8 @@ class CacheKeeper {
   cl::Context context_;  // held, so that no other can take its address while the cache knows it
 };
 
+// Each is defined only where its library is built in, and fills in the version.
+StrategyPtr clblast_peer(StrategyInfo info);
+StrategyPtr boost_compute_peer(StrategyInfo info);
+
 }  // namespace rb

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,5 +22,8 @@ CudaSurvey survey_cuda();
 std::shared_ptr<Device> open_cuda(std::size_t index);
 std::shared_ptr<Device> adopt_cuda(CUstream_st* stream);
 CUstream_st* cuda_stream_of(const Device& device);
+
+// Why the GPU with this UUID has lowered its clocks, if NVML is there and says that it has.
+std::optional<std::string> nvidia_throttling(const std::string& uuid);
 
 }  // namespace rb

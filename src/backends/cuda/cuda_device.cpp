@@ -4,8 +4,8 @@
 #include <bit>
 #include <utility>
 
+#include "backends/cuda/cuda_backend.h"
 #include "backends/cuda/nvrtc_compiler.h"
-#include "backends/cuda/throttling.h"
 #include "jit/launch_plan.h"
 
 namespace rb {

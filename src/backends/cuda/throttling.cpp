@@ -1,4 +1,4 @@
-#include "backends/cuda/throttling.h"
+#include "backends/cuda/cuda_backend.h"
 
 #include "backends/cuda/shared_library.h"
 #include "core/names.h"

@@ -25,30 +25,24 @@ DoubleDouble compensated_sum(const Piece& piece) {
   return sum;
 }
 
-class Compensated final : public ThreadedStrategy {
- public:
-  Compensated() : ThreadedStrategy("compensated", "sums with twice the precision of the result") {}
-
- private:
-  [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
-    return unless_real_sum(problem);
-  }
-
-  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
-                                                      const Kernels& kernels, unsigned threads,
-                                                      const Params& /*params*/) const override {
-    const Term term = rb::info(problem.op).term;
-    const Type type = problem.working_type();
-    const auto how = type == Type::f64 ? Summation::compensated : Summation::wide;
-    const auto piece_sum = visit_real_sum(
-        term, type, []<Term kTerm, class T>() { return &compensated_sum<kTerm, T>; });
-    return reducer_by(RealSum{{}, problem.result_type(), kernels.sum(how, term, type), piece_sum},
-                      problem, threads);
-  }
-};
+std::shared_ptr<Reducer> compensated_reducer(const Problem& problem, const Kernels& kernels,
+                                             unsigned threads, const Params& /*params*/) {
+  const Term term = info(problem.op).term;
+  const Type type = problem.working_type();
+  const auto how = type == Type::f64 ? Summation::compensated : Summation::wide;
+  const auto piece_sum =
+      visit_real_sum(term, type, []<Term kTerm, class T>() { return &compensated_sum<kTerm, T>; });
+  return reducer_by(RealSum{{}, problem.result_type(), kernels.sum(how, term, type), piece_sum},
+                    problem, threads);
+}
 
 }  // namespace
 
 }  // namespace rb::host
 
-rb::StrategyPtr rb::host_compensated() { return std::make_shared<host::Compensated>(); }
+rb::StrategyPtr rb::host_compensated() {
+  using namespace host;
+  return std::make_shared<ThreadedStrategy>("compensated",
+                                            "sums with twice the precision of the result",
+                                            compensated_reducer, Scope::real_sums);
+}

@@ -155,27 +155,19 @@ class ExactSum : public Method {
   std::conditional_t<kLongTerms, ProductKernel, SumKernel> split_ = nullptr;
 };
 
-class Exact final : public ThreadedStrategy {
- public:
-  Exact() : ThreadedStrategy("exact", "the true sum, rounded once", {.correctly_rounded = true}) {}
-
- private:
-  [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
-    return unless_real_sum(problem);
-  }
-
-  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
-                                                      const Kernels& kernels, unsigned threads,
-                                                      const Params& /*params*/) const override {
-    return visit_real_sum(
-        rb::info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
-          return reducer_by(ExactSum<kTerm, T>(problem, kernels), problem, threads);
-        });
-  }
-};
+std::shared_ptr<Reducer> exact_reducer(const Problem& problem, const Kernels& kernels,
+                                       unsigned threads, const Params& /*params*/) {
+  return visit_real_sum(info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
+    return reducer_by(ExactSum<kTerm, T>(problem, kernels), problem, threads);
+  });
+}
 
 }  // namespace
 
 }  // namespace rb::host
 
-rb::StrategyPtr rb::host_exact() { return std::make_shared<host::Exact>(); }
+rb::StrategyPtr rb::host_exact() {
+  using namespace host;
+  return std::make_shared<ThreadedStrategy>("exact", "the true sum, rounded once", exact_reducer,
+                                            Scope::real_sums, Rules{.correctly_rounded = true});
+}

@@ -5,7 +5,6 @@
 
 #include "backends/host/kernels.h"
 #include "backends/host/scalar_loop.h"
-#include "backends/host/terms.h"
 #include "backends/host/threaded_reducer.h"
 
 namespace rb::host {

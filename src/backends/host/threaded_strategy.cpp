@@ -28,13 +28,16 @@ std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,
 
 }  // namespace
 
-ThreadedStrategy::ThreadedStrategy(const std::string& name, std::string description, Rules rules)
+ThreadedStrategy::ThreadedStrategy(const std::string& name, std::string description,
+                                   MakeReducer make_reducer, Scope scope, Rules rules)
     : Strategy(
           {.name = name,
            .description = std::move(description),
            .backends = {Backend::host},
            .rules = rules,
-           .usage = fmt::format("a Plan of <reducebench/plan.h> with .strategy = \"{}\"", name)}) {}
+           .usage = fmt::format("a Plan of <reducebench/plan.h> with .strategy = \"{}\"", name)}),
+      make_reducer_(make_reducer),
+      scope_(scope) {}
 
 std::vector<Parameter> ThreadedStrategy::parameters(const Problem& /*problem*/,
                                                     const DeviceInfo& device,
@@ -58,7 +61,12 @@ std::optional<Skip> ThreadedStrategy::refusal(const Problem& problem, const Devi
     return Skip{fmt::format("THREADS={} is over the limit of {}, which is {} for each usable CPU",
                             threads, most, kMostThreadsPerCpu)};
   }
-  return beyond_scope(problem);
+  if (scope_ == Scope::real_sums && !is_real_sum(problem.op, problem.type)) {
+    return Skip{"it is for sum, dot, sumsq and asum of real floats"};
+  }
+  if (!is_defined(problem.op, problem.type))
+    return Skip{"the operator is not defined on this type"};
+  return std::nullopt;
 }
 
 Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
@@ -66,7 +74,7 @@ Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
   const Isa isa = chosen_isa(params);
   const auto threads = static_cast<unsigned>(
       std::min<std::uint64_t>(chosen_threads(problem, device.info(), params), thread_limit()));
-  const auto reducer = make_reducer(problem, kernels_for(isa), threads, params);
+  const auto reducer = make_reducer_(problem, kernels_for(isa), threads, params);
 
   reducer->params["THREADS"] = std::to_string(threads);
   reducer->params["ISA"] = name_of(isa);
@@ -75,11 +83,6 @@ Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
                            : version.empty()    ? "portable loop: built without Highway"
                                                 : "portable loop";
   return reducer;
-}
-
-std::optional<Skip> unless_real_sum(const Problem& problem) {
-  if (is_real_sum(problem.op, problem.type)) return std::nullopt;
-  return Skip{"it is for sum, dot, sumsq and asum of real floats"};
 }
 
 }  // namespace rb::host

@@ -5,10 +5,15 @@
 
 namespace rb::host {
 
+using MakeReducer = std::shared_ptr<Reducer> (*)(const Problem& problem, const Kernels& kernels,
+                                                 unsigned threads, const Params& params);
+enum class Scope { every_operator, real_sums };
+
 // A strategy with the parameters THREADS and ISA.
 class ThreadedStrategy : public Strategy {
  public:
-  ThreadedStrategy(const std::string& name, std::string description, Rules rules = {});
+  ThreadedStrategy(const std::string& name, std::string description, MakeReducer make_reducer,
+                   Scope scope = Scope::every_operator, Rules rules = {});
 
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo& device,
                                                   const Params& params) const override;
@@ -18,15 +23,8 @@ class ThreadedStrategy : public Strategy {
                                  const Params& params) const override;
 
  private:
-  // Why this strategy has no method for the problem, if it has none.
-  [[nodiscard]] virtual std::optional<Skip> beyond_scope(const Problem& problem) const = 0;
-  [[nodiscard]] virtual std::shared_ptr<Reducer> make_reducer(const Problem& problem,
-                                                              const Kernels& kernels,
-                                                              unsigned threads,
-                                                              const Params& params) const = 0;
+  MakeReducer make_reducer_;
+  Scope scope_;
 };
-
-// The scope of `compensated` and `exact`.
-std::optional<Skip> unless_real_sum(const Problem& problem);
 
 }  // namespace rb::host

@@ -18,38 +18,29 @@ RealSum plain_sum(const Problem& problem, const Kernels& kernels) {
           [loop](const Piece& piece) { return DoubleDouble{loop(piece).to_double()}; }};
 }
 
-class Tuned final : public ThreadedStrategy {
- public:
-  Tuned() : ThreadedStrategy("tuned", "vector loops on every core") {}
-
- private:
-  [[nodiscard]] std::optional<Skip> beyond_scope(const Problem& problem) const override {
-    if (is_defined(problem.op, problem.type)) return std::nullopt;
-    return Skip{"the operator is not defined on this type"};
+std::shared_ptr<Reducer> tuned_reducer(const Problem& problem, const Kernels& kernels,
+                                       unsigned threads, const Params& /*params*/) {
+  const auto by = [&](auto method) { return reducer_by(std::move(method), problem, threads); };
+  switch (info(problem.op).family) {
+    case Family::position:
+      return by(Position(problem, kernels));
+    case Family::norm:
+      return by(Norm(problem, kernels));
+    case Family::additive:
+      if (!is_integer(problem.type)) return by(plain_sum(problem, kernels));
+      break;
+    case Family::extreme:
+    case Family::bitwise:
+      break;
   }
-
-  [[nodiscard]] std::shared_ptr<Reducer> make_reducer(const Problem& problem,
-                                                      const Kernels& kernels, unsigned threads,
-                                                      const Params& /*params*/) const override {
-    const auto by = [&](auto method) { return reducer_by(std::move(method), problem, threads); };
-    switch (rb::info(problem.op).family) {
-      case Family::position:
-        return by(Position(problem, kernels));
-      case Family::norm:
-        return by(Norm(problem, kernels));
-      case Family::additive:
-        if (!is_integer(problem.type)) return by(plain_sum(problem, kernels));
-        break;
-      case Family::extreme:
-      case Family::bitwise:
-        break;
-    }
-    return by(Unrounded(problem, kernels));
-  }
-};
+  return by(Unrounded(problem, kernels));
+}
 
 }  // namespace
 
 }  // namespace rb::host
 
-rb::StrategyPtr rb::host_tuned() { return std::make_shared<host::Tuned>(); }
+rb::StrategyPtr rb::host_tuned() {
+  using namespace host;
+  return std::make_shared<ThreadedStrategy>("tuned", "vector loops on every core", tuned_reducer);
+}

@@ -1,4 +1,4 @@
-#include "peers/common/absence.h"
+#include "peers/common/peers.h"
 
 #include <fmt/format.h>
 
