@@ -89,22 +89,19 @@ Launcher generic_launcher(const KernelStrategy& strategy, const Record& record,
     // Only a user's file may leave out a pass by giving it no work-groups.
     std::vector<std::string> conditions;
     if (!pass.condition.is_constant) conditions.push_back(operand_text(pass.condition, 2));
-    const bool may_be_empty = !strategy.is_built_in() && !pass.groups.is_constant;
-    if (may_be_empty) conditions.push_back(operand_text(pass.groups, Formula::kAtom) + " > 0");
+    if (!strategy.is_built_in() && !pass.groups.is_constant) {
+      conditions.push_back(operand_text(pass.groups, Formula::kAtom) + " > 0");
+    }
+    const std::string condition = fmt::format("{}", fmt::join(conditions, " && "));
     const std::string launch =
         launch_line(device.backend, pass.kernel, pass.groups.text, pass.group_size.text, "",
                     {"x", "y", "offset", "offset", "n", "stride", "scratch", "state", "out",
                      "offset", "u32(" + partials + ")"});
-    if (conditions.empty()) {
-      line(launch);
-    } else {
-      line(fmt::format("if ({}) {{", fmt::join(conditions, " && ")));
-      line("  " + launch);
-      line("}");
-    }
-    partials = may_be_empty
-                   ? fmt::format("{} ? {} : {}", conditions.back(), pass.groups.text, partials)
-                   : pass.groups.text;
+    line(condition.empty() ? launch : fmt::format("if ({}) {{\n    {}\n  }}", condition, launch));
+    // Our own kernels read `partials` only after a pass that is sure to have run.
+    partials = condition.empty() || strategy.is_built_in()
+                   ? pass.groups.text
+                   : fmt::format("{} ? {} : {}", condition, pass.groups.text, partials);
   }
   declare_variables(plan, launcher.body);
   launcher.body.insert(launcher.body.begin(), "const i64 offset = 0, stride = 1;");

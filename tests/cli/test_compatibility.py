@@ -71,8 +71,8 @@ def test_a_tuning_of_our_strategies_opens_and_loses_no_entry(pocl):
     flags = "--strategy tuned --op sum --cache warm --tuning tuning.json"
     assert set(result_of("reduce --size 2^16", flags).by("device", "status").values()) == {"ok"}
     reducebench("tune --device host --size 10 --time 0.001", flags)
-    kept = load(Path("tuning.json"))["winners"]
-    assert [winner for winner in load(old)["winners"] if winner not in kept] == []
+    kept = json.loads(Path("tuning.json").read_text())["winners"]
+    assert [winner for winner in json.loads(old.read_text())["winners"] if winner not in kept] == []
 
 
 def test_the_manuals_strategy_file_still_runs(pocl):

@@ -55,7 +55,7 @@ def test_the_kernel_holds_only_what_it_runs(bench, flags):
 
     (kernel,) = (bench.folder / "far away").glob("*.cl")
     _, _, code = kernel.read_text().split("\n\n", 2)
-    dead_branch = r"^#if|(?<![<>=] )\b[01] \?|if \(!?[01]\)"
+    dead_branch = r"^#if|(?:[(,:]| =|return) ?[01] \?|if \(!?[01]\)"
     orphaned_comment = r"//@|^ *//.*\n\n"
     assert re.findall(f"{dead_branch}|{orphaned_comment}", code, re.M) == []
     defined = re.findall(r"^(?:#define|FUNC \w+) (\w+)", code, re.M)
