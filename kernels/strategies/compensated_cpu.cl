@@ -19,7 +19,6 @@ FUNC Acc combine(Acc a, Acc b) { return a + b; }
 FUNC Answer finish(Acc a) { return (Answer)a; }
 #else
 //@ note accumulator | TwoSum
-//@ param VECTOR_WIDTH = 16 | 1 4 8 16 | neighbouring elements that are summed apart
 #include "lib/compensated_sum.h"
 #endif
 

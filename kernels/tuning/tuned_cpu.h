@@ -1,9 +1,8 @@
 // The parameters of strategies/tuned_cpu.cl: default | candidates | meaning.
 
-// A compiler may reorder integer operations, and so does best with a plain loop. Floats it may not.
-//@ let plain = IS_INTEGER || IS_EXTREME || IS_POSITION
-//@ param VECTOR_WIDTH = plain ? 1 : IS_64_BIT ? 8 : 16 | 1 4 8 16 | neighbouring elements that are summed apart
-//@ param LOADS = plain || INPUTS == 2 ? 4 : 8 | 1 2 4 8 | streams that are read at once
+// A step takes at least a cache line from each stream, since streams evict one another's lines.
+//@ param VECTOR_WIDTH = max(16, 64 / ELEMENT_BYTES) | 4 8 16 32 | neighbouring elements that are folded apart
+//@ param LOADS = 8 / INPUTS | 1 2 4 8 | streams that are read at once from each input
 //@ param BLOCK = 16384 | 4096 16384 | elements between additions to the running total
 //@ param GROUPS_PER_UNIT = 8 | 1 2 8 32 | chunks for each core
 
