@@ -18,9 +18,7 @@ using Fields = std::map<std::string, std::string>;
 
 // A template with its #include and #if lines resolved.
 std::string template_for(const Problem& problem, Backend backend, const Launcher& launcher) {
-  Preprocessor text(
-      [](const std::string& name) -> std::optional<SourceFile> { return embedded_file(name); },
-      [](std::string_view) {});
+  Preprocessor text = embedded_preprocessor();
   text.define("IS_CUDA", backend == Backend::cuda ? 1 : 0);
   text.define("INPUTS", info(problem.op).inputs());
   text.define("NEEDS_C11", launcher.needs_c11 ? 1 : 0);

@@ -23,9 +23,7 @@ using Role = Argument::Role;
 
 // The operator as C++, for the host to fold partials with.
 std::string host_operator(Op op, Type type) {
-  Preprocessor text(
-      [](const std::string& name) -> std::optional<SourceFile> { return embedded_file(name); },
-      [](std::string_view) {});
+  Preprocessor text = embedded_preprocessor();
   define_problem(text, {op, type});
   text.include(embedded_file("ops/element.h"));
   text.include(embedded_file(fmt::format("ops/{}.h", info(op).name)));

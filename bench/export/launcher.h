@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "cases/record.h"
+#include "jit/launch_plan.h"
 
 namespace rb {
 
@@ -18,5 +19,10 @@ struct Launcher {
 
 // `strategy` is one with kernel text, ours or the user's, and `record` a case of it that ran.
 Launcher launcher_of(const Strategy& strategy, const Record& record, const DeviceInfo& device);
+
+// It finds includes among the files under kernels/, and passes over their directives.
+inline Preprocessor embedded_preprocessor() {
+  return {embedded_file, [](std::string_view) {}};
+}
 
 }  // namespace rb

@@ -17,7 +17,7 @@ namespace {
 
 using Scalars = std::array<std::uint64_t, 2>;  // the second is an imaginary part
 
-struct Trials {
+struct Contenders {
   Scalars winner;
   Scalars runner_up;
 };
@@ -49,7 +49,7 @@ struct Scale {
 
 struct Design {
   Filler<std::uint64_t> field;
-  std::function<Trials(std::uint64_t word, std::uint64_t trial)> trials;
+  std::function<Contenders(std::uint64_t word, std::uint64_t trial)> contenders;
 };
 
 // The field would lose to a zero, as would every other winner: all is negative for max, so a wrong
@@ -59,7 +59,7 @@ Design signed_design(const Scale& scale, Random random, bool highest) {
   // Setting low bits moves a float, or a positive integer, away from zero.
   const std::uint64_t base = is_integer(scale.type) && highest ? edge + 1 - scale.band : edge;
   return {by_index([=](std::uint64_t i) { return base | (random(i) & (scale.band - 1)); }),
-          [=](std::uint64_t word, std::uint64_t trial) -> Trials {
+          [=](std::uint64_t word, std::uint64_t trial) -> Contenders {
             const bool crosses = trial % 2 == 1;
             const std::uint64_t magnitude = scale.middle - scale.step(word, trial);
             return {{scale.bits(highest != crosses, magnitude)},
@@ -72,7 +72,7 @@ Design magnitude_design(const Scale& scale, Random random) {
   const std::uint64_t varied = scale.top | (scale.band - 1);
   return {
       by_index([=](std::uint64_t i) { return (scale.middle - scale.band) | (random(i) & varied); }),
-      [=](std::uint64_t word, std::uint64_t trial) -> Trials {
+      [=](std::uint64_t word, std::uint64_t trial) -> Contenders {
         const bool negative = trial % 2 == 0;
         if (!is_complex(scale.type)) {
           const std::uint64_t magnitude = scale.middle + scale.step(word, trial);
@@ -92,7 +92,7 @@ Design bitwise_design(const Scale& scale, Random random, bool complement) {
   constexpr std::uint64_t kEven = 0x5555555555555555;
   const std::uint64_t flip = complement ? UINT64_MAX : 0;
   return {by_index([=](std::uint64_t i) { return (random(i) & kEven) ^ flip; }),
-          [=](std::uint64_t /*word*/, std::uint64_t trial) -> Trials {
+          [=](std::uint64_t /*word*/, std::uint64_t trial) -> Contenders {
             return {{(kEven | scale.top >> (2 * trial)) ^ flip}, {(2ULL << (2 * trial)) ^ flip}};
           }};
 }
@@ -144,11 +144,11 @@ Pattern winner_pattern(const Problem& problem, std::uint64_t seed) {
   Pattern pattern{{computed(problem.type, n, design.field)}};
   for (const std::uint64_t place : places(n, Random(seed, kPatternStream + 2))) {
     const std::uint64_t trial = pattern.trials.size();
-    const Trials trials = design.trials(random(2 * trial), trial);
-    std::vector<Plant> plants = {plant(problem.type, place, trials.winner)};
+    const Contenders contenders = design.contenders(random(2 * trial), trial);
+    std::vector<Plant> plants = {plant(problem.type, place, contenders.winner)};
     if (n > 1) {
       const std::uint64_t elsewhere = (place + 1 + random(2 * trial + 1) % (n - 1)) % n;
-      plants.push_back(plant(problem.type, elsewhere, trials.runner_up));
+      plants.push_back(plant(problem.type, elsewhere, contenders.runner_up));
     }
     const auto where = trial == 0   ? "first"
                        : trial == 1 ? "last"
