@@ -83,6 +83,9 @@ class Case:
     reference_seconds: float | None = None
     bytes: float | None = None
     ceiling_fraction: float | None = None
+    caveats: tuple[str, ...] = ()  # what a user's kernel gets wrong beyond the timed input
+    load: float | None = None  # cores that other processes kept busy while it was timed
+    disturbed: bool = False  # whether that was enough to spoil the timing
 
     @property
     def variant(self) -> str:

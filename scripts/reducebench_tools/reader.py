@@ -160,6 +160,9 @@ def _case(
         upload_seconds=entry.positive("upload_seconds"),
         reference_seconds=entry.positive("reference_seconds"),
         bytes=entry.positive("bytes"),
+        caveats=tuple(entry.texts("caveats")),
+        load=entry.number("load"),
+        disturbed=bool(entry.flag("disturbed")),
     )
     if case.status in ("ok", "inaccurate"):
         rows = benchmarks.get(case.name) or gbench.Benchmark()

@@ -131,6 +131,9 @@ def _case(hardware, strategy, problem, n):
         "upload_seconds": None if hardware.id == "host" else 1e-5 + n * 4 / 12e9,
         "bytes": n * 4 * (2 if op == "dot" else 1),
         "ceiling_bytes_per_second": hardware.ceiling,
+        "caveats": [],
+        "load": 0.0,
+        "disturbed": False,
     }
 
 
@@ -231,6 +234,13 @@ def untimed(case, status, reason="an element was lost", code="pattern"):
     case.update(status=status, reason=reason, reason_code=code)
     case.update(dict.fromkeys(["seconds", "device_seconds", "ceiling_fraction"]))
     case.update(dict.fromkeys(["value", "ulp_error", "relative_error", "repeatable"]))
+
+
+def disturb(document, where=lambda case: True, load=1.5):
+    """Marks cases as timed while other processes kept `load` cores busy."""
+    for case in filter(where, document["cases"]):
+        case.update(load=load, disturbed=True)
+    return document
 
 
 def find(document, strategy, n=SIZES[2], device=None):

@@ -153,6 +153,15 @@ def test_a_case_keeps_its_repetitions_and_a_wrong_one_has_no_time(read):
     assert cases[find(written, "tree")["name"]].wall is None
 
 
+def test_caveats_and_load_are_read_and_may_be_absent(read):
+    written = result()
+    written["cases"][0].update(caveats=["It drops NaN."], load=1.5, disturbed=True)
+    for key in ("caveats", "load", "disturbed"):
+        del written["cases"][1][key]
+    found = [(case.caveats, case.load, case.disturbed) for case in read(written).cases[:2]]
+    assert found == [(("It drops NaN.",), 1.5, True), ((), None, False)]
+
+
 def test_whole_numbers_written_with_a_point_change_nothing(read):
     written = result()
     written["cases"][0].update(stride=1.0, offset=2.0, seed=1.0, n=1024.0)
