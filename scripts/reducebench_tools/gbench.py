@@ -1,7 +1,9 @@
 """Google Benchmark's rows, versions 1.3 to 1.9, gathered into one entry a benchmark."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from itertools import count
 from statistics import median
 
 from .document import Fields
@@ -67,15 +69,38 @@ def _identify(row: Fields, names: set[str]) -> tuple[str, str]:
     return name, ""
 
 
+def _namesakes(rows: list[tuple[Fields, str]]) -> list[Benchmark]:
+    """The benchmarks that share one name, in the order in which the program registered them."""
+    found: dict[tuple[int, int], Benchmark] = {}
+    unnumbered, seen = 0, set[str | int]()
+    for row, aggregate in rows:
+        if (family := row.integer("family_index")) is not None:
+            place = family, row.integer("per_family_instance_index") or 0
+        else:
+            # Before 1.5.4, a benchmark's rows are together: each repetition, then each aggregate.
+            step = aggregate or row.integer("repetition_index")
+            if step in seen or (not aggregate and "mean" in seen):
+                unnumbered, seen = unnumbered + 1, set()
+            if step is not None:
+                seen.add(step)
+            place = unnumbered, 0
+        if place not in found:
+            found[place] = Benchmark()
+        found[place].add(row, aggregate)
+    return [found[place] for place in sorted(found)]
+
+
 def gather(rows: list[Fields]) -> dict[str, Benchmark]:
-    """Rows of one name are repetitions. Complexity fits are no timings and are left out."""
+    """Later benchmarks of one name become "NAME #2" and so on. Complexity fits are left out."""
     names = {row.text("name") for row in rows}
-    benchmarks: dict[str, Benchmark] = {}
+    by_name: dict[str, list[tuple[Fields, str]]] = defaultdict(list)
     for row in rows:
-        if "big_o" in row or "rms" in row:
-            continue
-        name, aggregate = _identify(row, names)
-        if name not in benchmarks:
-            benchmarks[name] = Benchmark()
-        benchmarks[name].add(row, aggregate)
+        if "big_o" not in row and "rms" not in row:
+            name, aggregate = _identify(row, names)
+            by_name[name].append((row, aggregate))
+    benchmarks: dict[str, Benchmark] = {}
+    for name, named in by_name.items():
+        benchmarks[name], *others = _namesakes(named)
+        free = (label for n in count(2) if (label := f"{name} #{n}") not in by_name)
+        benchmarks.update(zip(free, others, strict=False))
     return benchmarks
