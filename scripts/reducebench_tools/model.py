@@ -86,6 +86,8 @@ class Case:
     caveats: tuple[str, ...] = ()  # what a user's kernel gets wrong beyond the timed input
     load: float | None = None  # cores that other processes kept busy while it was timed
     disturbed: bool = False  # whether that was enough to spoil the timing
+    cold: bool = True  # whether each call read its input from memory, and not from a cache
+    chosen: tuple[tuple[str, str], ...] = ()  # `parameters`, as names and values
 
     @property
     def variant(self) -> str:

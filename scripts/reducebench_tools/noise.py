@@ -45,6 +45,15 @@ def noise_of(timing: Timing) -> Noise:
     return noise_of_centre([math.log(sample) for sample in timing.samples])
 
 
+def relative_standard_error(values: Sequence[float]) -> float:
+    """Of the median of positive values, from their median absolute deviation."""
+    if not values:
+        return 0.0
+    centre = median(values)
+    deviation = median(abs(value - centre) for value in values)
+    return 1.858 * deviation / (centre * math.sqrt(len(values)))
+
+
 def robust_variance(deviations: Sequence[float]) -> float:
     """From the median absolute deviation, so that a few real changes do not pass for noise."""
     return (1.4826 * median(map(abs, deviations))) ** 2 if deviations else 0.0

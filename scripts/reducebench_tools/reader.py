@@ -163,6 +163,8 @@ def _case(
         caveats=tuple(entry.texts("caveats")),
         load=entry.number("load"),
         disturbed=bool(entry.flag("disturbed")),
+        cold=entry.text("cache") != "warm",
+        chosen=tuple(chosen),
     )
     if case.status in ("ok", "inaccurate"):
         rows = benchmarks.get(case.name) or gbench.Benchmark()

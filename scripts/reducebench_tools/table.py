@@ -13,6 +13,7 @@ class Cell(NamedTuple):
     tone: str = ""  # good, warn, bad, quiet, strong or code
     detail: str = ""  # a second, smaller line
     shade: float | None = None  # 0 to 1, in a heat map
+    caution: str = ""  # a further line, which must not be overlooked
 
 
 class Row(NamedTuple):
@@ -28,6 +29,7 @@ class Table:
     tags: dict[str, str] = field(default_factory=dict)
     rows: list[Row] = field(default_factory=list)
     omitted: int = 0
+    note: str = ""  # what a reader needs to know about its columns
 
     def add(self, cells: Iterable[Cell | str], tags: dict[str, str] | None = None) -> None:
         self.rows.append(Row([Cell(c) if isinstance(c, str) else c for c in cells], tags or {}))
@@ -48,4 +50,6 @@ def _markdown_cell(cell: Cell) -> str:
     shown = text.markdown(cell.text)
     if shown.strip() and cell.tone in ("bad", "strong"):
         shown = f"**{shown.strip()}**"
-    return f"{shown} ({text.markdown(cell.detail)})" if cell.detail else shown
+    if cell.detail:
+        shown += f" ({text.markdown(cell.detail)})"
+    return f"{shown} **Caveat:** {text.markdown(cell.caution)}" if cell.caution else shown

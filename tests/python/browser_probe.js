@@ -19,7 +19,10 @@ window.addEventListener("load", async () => {
 
   const root = page.documentElement;
   const seen = { overflow: root.scrollWidth - root.clientWidth, all: counts() };
+  seen.folded = [...page.querySelectorAll("details:not([open])")].map((d) => d.closest("section").id);
+  seen.commandEnds = page.querySelector("#answers pre").getBoundingClientRect().bottom;
   choose("op", "dot");
+  seen.stillFolded = page.querySelectorAll("details:not([open])").length;
   seen.dot = counts();
   choose("device", "AMD EPYC 9B14 (host)");
   seen.dotOnHost = counts();

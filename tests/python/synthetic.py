@@ -230,6 +230,10 @@ def result(
     }
 
 
+def host_with(**strategies):
+    return result([HOST._replace(strategies=strategies)], noise=0)
+
+
 def untimed(case, status, reason="an element was lost", code="pattern"):
     case.update(status=status, reason=reason, reason_code=code)
     case.update(dict.fromkeys(["seconds", "device_seconds", "ceiling_fraction"]))

@@ -34,6 +34,8 @@ def test_filters_sorting_and_layout(report, tmp_path, width):
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.DOTALL)[1]))
 
     assert seen["overflow"] == 0
+    assert 0 < seen["commandEnds"] < 800
+    assert (seen["folded"], seen["stillFolded"]) == (["measurements"], 0)
     assert seen["all"] == seen["cleared"] == {"answers": 4, "charts": 4, "runs": 2}
     assert seen["dot"] == {"answers": 2, "charts": 2, "runs": 2}
     assert seen["dotOnHost"] == {"answers": 1, "charts": 1, "runs": 2}

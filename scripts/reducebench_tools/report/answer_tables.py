@@ -7,9 +7,11 @@ from ..grouping import group_by
 from ..model import Problem
 from ..table import Cell, Table
 from . import cells
+from .commands import export_command
 from .dataset import Dataset, Model, Point, tags, timed
 from .fleet import Member
-from .ranking import Advice, advise, best_by_size, crossover, hosts_for, tied
+from .ranking import Advice, advise, best_by_size, crossover, hosts_for, recommended
+from .winner import tied, too_fast
 
 _ENOUGH_FOR_A_GRID = 6
 
@@ -39,25 +41,42 @@ def _lead(advice: Advice) -> Cell:
     return cells.extent(leads, text.times, f"over {names}")
 
 
+def _use(advice: Advice) -> list[Cell]:
+    if not (won := advice.points):
+        return [Cell("no winner", tone="warn", detail=advice.why_none), *[cells.NOTHING] * 4]
+    digits = [point.digits for point in won if point.digits is not None]
+    return [
+        Cell(won[0].variant, tone="strong", detail=_ties(advice), caution=" ".join(advice.caveats)),
+        cells.number(won[-1].rate / 1e9, text.figure),
+        cells.digits(min(digits, default=None)),
+        cells.number(won[-1].share, text.percent),
+        _lead(advice),
+    ]
+
+
 def answers(data: Dataset) -> Table:
     columns = ["Problem", "Device", "Elements", "Use", "GB/s", "Correct digits", "Of ceiling"]
     table = Table([*columns, "Lead over best library"], style="cards")
+    table.note = (
+        "Speed is at the range's largest size, and correct digits are the fewest in it; “all” "
+        "means the exact answer, rounded once."
+    )
     for problem, models in data.problems.items():
         for model, points in models.items():
-            for advice in advise(points):
-                won = advice.points
-                digits = [point.digits for point in won if point.digits is not None]
-                row = [
-                    Cell(str(problem)),
-                    Cell(model.label),
-                    cells.sizes(point.n for point in won),
-                    Cell(won[0].variant, tone="strong", detail=_ties(advice)),
-                    cells.number(won[-1].rate / 1e9, text.figure),
-                    cells.digits(min(digits, default=None)),
-                    cells.number(won[-1].ceiling_fraction, text.percent),
-                    _lead(advice),
-                ]
-                table.add(row, tags(problem, model))
+            for advice in advise(points, data.digits):
+                row = [Cell(str(problem)), Cell(model.label), cells.sizes(advice.sizes)]
+                table.add(row + _use(advice), tags(problem, model))
+    return table
+
+
+def export_commands(data: Dataset) -> Table:
+    table = Table(["Problem", "Device", "Command"], style="cards")
+    for problem, models in data.problems.items():
+        for model, points in models.items():
+            if advice := recommended(advise(points, data.digits)):
+                command = export_command(advice.points[-1])
+                cell = Cell(command, tone="code", caution=" ".join(advice.caveats))
+                table.add([str(problem), model.label, cell], tags(problem, model))
     return table
 
 
@@ -89,7 +108,7 @@ def crossovers(data: Dataset) -> Table:
     for problem, models in data.problems.items():
         for gpu in (model for model in models if model.device.kind != "cpu"):
             for host in hosts_for(gpu, list(models)):
-                found = crossover(models[gpu], models[host])
+                found = crossover(models[gpu], models[host], data.digits)
                 if not found or len(found.sizes) < 2:
                     continue
                 upload = (
@@ -106,6 +125,8 @@ def _heat_cell(points: list[Point], best: float) -> Cell:
     if not (measured := timed(points)):
         return cells.NOTHING
     point = measured[-1]
+    if too_fast(point):
+        return cells.TOO_FAST
     detail = text.size(point.n) + (", inaccurate" if point.status == "inaccurate" else "")
     return Cell(text.figure(point.rate / 1e9), point.rate, "", detail, point.rate / best)
 
@@ -117,7 +138,8 @@ def heat_map(problem: Problem, models: dict[Model, list[Point]]) -> Table:
     columns = []
     for points in models.values():
         curves = group_by(points, lambda point: point.variant)
-        best = max((timed(curve)[-1].rate for curve in curves.values() if timed(curve)), default=0)
+        last = (point for curve in curves.values() for point in timed(curve)[-1:])
+        best = max((point.rate for point in last if not too_fast(point)), default=0)
         columns.append({variant: _heat_cell(curve, best) for variant, curve in curves.items()})
     rows = {
         variant: [column.get(variant, cells.NOTHING) for column in columns]
@@ -134,9 +156,9 @@ def operator_grids(data: Dataset) -> Iterator[Table]:
     for model in data.models:
         best: dict[tuple[str, str], Point] = {}
         for problem, models in data.problems.items():
-            if curve := best_by_size(models.get(model, [])):
+            if curve := best_by_size(models.get(model, []), data.digits):
                 best.setdefault((problem.op, problem.type), curve[max(curve)])
-        shares = {key: share for key, point in best.items() if (share := point.ceiling_fraction)}
+        shares = {key: share for key, point in best.items() if (share := point.share)}
         if len(shares) < _ENOUGH_FOR_A_GRID:
             continue
         types = list(dict.fromkeys(type_ for _, type_ in shares))

@@ -8,10 +8,12 @@ from ..model import Run
 from ..table import Cell
 
 NOTHING = Cell("–", tone="quiet")
+TOO_FAST = Cell("too fast", tone="bad")
 _TONES = {
     "ok": "good",
     "passed": "good",
     "inaccurate": "warn",
+    "caveat": "warn",
     "warning": "warn",
     "known_failure": "warn",
     "skipped": "quiet",

@@ -8,8 +8,9 @@ from .. import text
 from ..grouping import group_by
 from ..model import Problem
 from .dataset import Dataset, Model, Point, Sample, median_of, tags, timed
-from .ranking import best_by_size
+from .ranking import best_by_size, best_libraries
 from .trust_tables import rounds
+from .winner import too_fast
 
 _MOST_SERIES = 18
 _FLEET_SECONDS = 6 * 3600  # different machines measured within this time are a fleet, not a history
@@ -17,14 +18,14 @@ _FLEET_SECONDS = 6 * 3600  # different machines measured within this time are a 
 
 class Axis(NamedTuple):
     label: str
-    scale: str  # size, log, time, error or date
+    scale: str  # size, log, ratio, time, error or date
 
 
 class Mark(NamedTuple):
     x: float
     y: float
     spread: tuple[float, float] | None = None
-    inaccurate: bool = False
+    inaccurate: bool = False  # or barred from winning for another reason
 
 
 class Series(NamedTuple):
@@ -43,6 +44,7 @@ class Chart:
     series: list[Series]
     tags: dict[str, str]
     ceiling: float | None = None
+    floor: float | None = None  # lines leave the chart below it
 
     def __post_init__(self) -> None:
         if len(self.series) > _MOST_SERIES:
@@ -53,17 +55,22 @@ class Chart:
 _SIZE = Axis("elements", "size")
 _BANDWIDTH = Axis("GB/s", "log")
 _TIME = Axis("time for one call", "time")
+_RELATIVE = Axis("speed over the best library's", "ratio")
+
+
+def _barred(point: Point) -> bool:
+    return point.status == "inaccurate" or point.disturbed or too_fast(point)
 
 
 def _bandwidth(point: Point) -> Mark:
     shortest, longest = point.spread()
     gigabytes = point.rate * point.seconds / 1e9
     spread = gigabytes / longest, gigabytes / shortest
-    return Mark(point.n, point.rate / 1e9, spread, point.status == "inaccurate")
+    return Mark(point.n, point.rate / 1e9, spread, _barred(point))
 
 
 def _latency(point: Point) -> Mark:
-    return Mark(point.n, point.seconds, point.spread(), point.status == "inaccurate")
+    return Mark(point.n, point.seconds, point.spread(), _barred(point))
 
 
 def _by_strategy(points: Iterable[Point], mark: Callable[[Point], Mark]) -> list[Series]:
@@ -82,12 +89,16 @@ def _measured(data: Dataset) -> Iterator[tuple[Problem, Model, list[Point]]]:
                 yield problem, model, measured
 
 
+def _swept(data: Dataset) -> list[tuple[Problem, Model, list[Point]]]:
+    """Where some problems are swept over sizes, the heat map serves those that are not."""
+    measured = list(_measured(data))
+    return [entry for entry in measured if entry[2][0].n != entry[2][-1].n] or measured
+
+
 def _against_size(
     data: Dataset, kind: str, y: Axis, mark: Callable[[Point], Mark]
 ) -> Iterator[Chart]:
-    # Where some problems are swept over sizes, the heat map serves those that are not.
-    swept = [entry for entry in _measured(data) if entry[2][0].n != entry[2][-1].n]
-    for problem, model, points in swept or _measured(data):
+    for problem, model, points in _swept(data):
         ceiling = model.ceiling / 1e9 if model.ceiling and y is _BANDWIDTH else None
         series = _by_strategy(points, mark)
         yield Chart(
@@ -103,14 +114,36 @@ def latency(data: Dataset) -> Iterator[Chart]:
     return _against_size(data, "latency", _TIME, _latency)
 
 
+def _relative(points: list[Point], libraries: dict[int, Point]) -> list[Series]:
+    def mark(point: Point) -> Mark:
+        return Mark(point.n, libraries[point.n].seconds / point.seconds, None, _barred(point))
+
+    return _by_strategy((p for p in points if p.n in libraries and not too_fast(p)), mark)
+
+
+def against_libraries(data: Dataset) -> Iterator[Chart]:
+    for problem, model, points in _swept(data):
+        series = _relative(points, best_libraries(data.problems[problem][model]))
+        if not (peaks := [max(m.y for m in s.marks) for s in series if not s.peer]):
+            continue
+        # Strategies far behind would squeeze together the lines that this chart is to part.
+        floor = min(1, max(peaks)) / 2
+        near = [s for s in series if any(mark.y > floor for mark in s.marks)]
+        where = tags(problem, model)
+        yield Chart(
+            "relative", model.label, str(problem), _SIZE, _RELATIVE, near, where, None, floor
+        )
+
+
 def side_by_side(data: Dataset) -> Iterator[Chart]:
     for problem, models in data.problems.items():
-        curves = {m: [p for n, p in best_by_size(ps).items() if n] for m, ps in models.items()}
+        winners = {model: best_by_size(points, data.digits) for model, points in models.items()}
+        curves = {model: [p for n, p in won.items() if n] for model, won in winners.items()}
         curves = {model: curve for model, curve in curves.items() if curve}
         if len(curves) > 1 and any(len(curve) > 1 for curve in curves.values()):
             for y, mark, what in ((_BANDWIDTH, _bandwidth, "Bandwidth"), (_TIME, _latency, "Time")):
                 series = [Series(m.label, list(map(mark, curve))) for m, curve in curves.items()]
-                title = f"{what} of each device's best strategy"
+                title = f"{what} of each device's winner"
                 yield Chart("devices", title, str(problem), _SIZE, y, series, tags(problem))
 
 

@@ -2,7 +2,7 @@
 
 import os
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +16,7 @@ from .palette import Palette
 from .record_tables import as_csv
 
 _LIMITS = {".html": Limits(rows=2000, charts=24), ".md": Limits(rows=40, charts=6)}
+_MOST_DIGITS = 17
 _EPILOG = """examples:
   reducebench-report run.json -o report.html
   reducebench-report results/ -o summary.md --plots plots
@@ -41,6 +42,7 @@ def _parser() -> cli.Parser:
     add("--title", default="reducebench report", help="the report's heading")
     for flag, what in (("--op", "operators"), ("--type", "types"), ("--data", "kinds of data")):
         add(flag, action="append", metavar="LIST", help=f"only these {what}")
+    add("--digits", type=int, metavar="N", help="correct digits that a winner needs (3 if any has)")
     add("--max-rows", type=int, metavar="N", help="in a table (2000; Markdown: 40)")
     add("--max-charts", type=int, metavar="N", help="in a section (24; Markdown: 6)")
     add("--strict", action="store_true", help="exit 1 for a wrong or error case, or a failed check")
@@ -89,8 +91,20 @@ def _write(report: Report, out: Path | None, plots: Path | None) -> None:
         cli.write_file(out, render.markdown(report, url))
 
 
+def _first_screen(report: Report) -> Iterator[str]:
+    yield from (cli.coloured(*warning) for warning in report.warnings)
+    for found in report.recommendations:
+        yield f"{found.headline} {found.details}"
+        yield from (cli.coloured(f"  Caveat: {caveat}", "warn") for caveat in found.caveats)
+        if found.command:
+            yield f"  {found.command}"
+    yield from (cli.coloured(*sentence) for sentence in report.summary)
+
+
 def _report(options: Namespace) -> int:
     limits = _limits(options)
+    if options.digits is not None and not 0 <= options.digits <= _MOST_DIGITS:
+        raise InputError(f"--digits must be a whole number from 0 to {_MOST_DIGITS}")
     runs = read_runs(options.files)
     for field in ("op", "type", "data"):
         _select(runs, field, getattr(options, field) or ["all"])
@@ -99,13 +113,13 @@ def _report(options: Namespace) -> int:
     cli.check_outputs([options.out, options.csv], (run.path for run in runs))
     if options.plots:
         cli.make_folder(options.plots)
-    data = Dataset(runs, options.clock)
+    data = Dataset(runs, options.clock, options.digits)
     report = outline(data, text.printable(options.title), limits)
     _write(report, options.out, options.plots)
     if options.csv:
         cli.write_file(options.csv, as_csv(data))
     written = text.listing(str(path) for path in (options.out, options.plots, options.csv) if path)
-    cli.say([*(cli.coloured(*sentence) for sentence in report.summary), f"Wrote {written}"])
+    cli.say([*_first_screen(report), f"Wrote {written}"])
     failed = any(sample.case.fails_the_run for sample in data.samples) or any(
         check.status == "failed" for _, check in data.checks
     )

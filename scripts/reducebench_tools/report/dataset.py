@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from ..grouping import group_by
 from ..model import STATUSES, Case, Device, Problem, Run, Timing
-from ..noise import noise_of, noise_of_centre
+from ..noise import relative_standard_error
 
-_ASSUMED_NOISE = 0.03  # of a time that was measured once
+ROUNDING_OPERATORS = ("sum", "dot", "sumsq", "asum", "nrm2")
 _PRECISION = {"f64": 53, "c128": 53}  # bits in the result; other floats give an f32
 _ORDER = ("sum", "dot", "f32", "f64", "uniform", "normal")
 
@@ -32,15 +32,11 @@ class Model:
     device: Device
     units: dict[Unit, Device] = field(default_factory=dict)
     has_device_clock: bool = False
+    ceiling: float | None = None  # the one that every share and chart in the report refers to
 
     @property
     def label(self) -> str:
         return self.name if len(self.units) == 1 else f"{self.name} ×{len(self.units)}"
-
-    @property
-    def ceiling(self) -> float | None:
-        ceilings = [device.ceiling for device in self.units.values() if device.ceiling]
-        return median(ceilings) if ceilings else None
 
     def place(self, unit: Unit) -> str:
         return f"{unit.host} {self.units[unit].id}"
@@ -108,16 +104,35 @@ class Point:
         return min(samples[cut], self.seconds), max(samples[-1 - cut], self.seconds)
 
     @cached_property
-    def variance(self) -> float:
-        """Of the logarithm of `seconds`."""
-        noises = [noise_of(timing) for timing in self.timings]
-        within = median(n.variance if n.freedom else _ASSUMED_NOISE**2 for n in noises)
-        among_devices = noise_of_centre([math.log(timing.median) for timing in self.timings])
-        return max(within / len(noises), among_devices.variance)
+    def standard_error(self) -> float:
+        """Of `seconds`, relative to it."""
+        within = median(relative_standard_error(timing.samples) for timing in self.timings)
+        among_devices = relative_standard_error([timing.median for timing in self.timings])
+        return max(within / math.sqrt(len(self.timings)), among_devices)
 
     @property
+    def variance(self) -> float:
+        return self.standard_error**2
+
+    @cached_property
+    def disturbed(self) -> bool:
+        """Whether load spoilt the median: a minority of busy machines leaves it sound."""
+        measured = [sample for sample in self.latest if sample.timing] or self.latest
+        return 2 * sum(sample.case.disturbed for sample in measured) >= len(measured)
+
+    @cached_property
     def ceiling_fraction(self) -> float | None:
+        """As the run saw it: of the ceiling at that moment, and on the ceiling's clock."""
         return median_of(sample.case.ceiling_fraction for sample in self.latest)
+
+    @property
+    def share(self) -> float | None:
+        """Of the device's ceiling, on the report's clock."""
+        return self.rate / self.model.ceiling if self.timings and self.model.ceiling else None
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        return next((sample.case.caveats for sample in self.latest if sample.case.caveats), ())
 
     @property
     def digits(self) -> float | None:
@@ -170,10 +185,16 @@ def _samples(runs: list[Run], clock: str) -> list[Sample]:
     ]
 
 
+def _ceiling(points: list[Point]) -> float | None:
+    """Runs count by the cases that they supply, so that one odd run does not set the ceiling."""
+    return median_of(sample.case.device.ceiling for point in points for sample in point.latest)
+
+
 class Dataset:
-    def __init__(self, runs: list[Run], clock: str) -> None:
+    def __init__(self, runs: list[Run], clock: str, digits: int | None = None) -> None:
         self.runs = runs
         self.clock = clock
+        self.digits = digits  # the fewest correct digits of a winner, if the user gave a number
         self.samples = _samples(runs, clock)
         self.checks = [(run, check) for run in runs for check in run.checks]
         cases = group_by(
@@ -184,6 +205,8 @@ class Dataset:
             for (model, problem, n, variant), history in cases.items()
             if problem
         ]
+        for model, own in group_by(points, lambda point: point.model).items():
+            model.ceiling = _ceiling(own)
         self.models = sorted({p.model for p in points}, key=lambda m: (-(m.ceiling or 0), m.name))
         rank = {model: index for index, model in enumerate(self.models)}
         self.points = sorted(points, key=lambda point: (rank[point.model], point.n))

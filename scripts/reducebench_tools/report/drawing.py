@@ -65,6 +65,13 @@ def _log_ticks(low: float, high: float) -> list[float]:
     return [value for value in values if first <= value <= last]
 
 
+def _ratio_ticks(low: float, high: float) -> list[float]:
+    if high / low > 2.5:
+        return _log_ticks(low, high)
+    step = 10 if high / low > 1.4 else 20
+    return [k / step for k in range(max(1, math.floor(low * step)), math.ceil(high * step) + 1)]
+
+
 def _error_place(ulps: float) -> float:
     """A logarithmic scale with room for zero."""
     return ulps if ulps < 1 else 1 + math.log10(ulps)
@@ -92,6 +99,8 @@ def _ticks(axis: Axis, values: list[float]) -> Ticks:
         return {0: "0"} | {
             10.0**e: f"1e{e}" if e > 3 else str(10**e) for e in range(0, top + 1, step)
         }
+    if axis.scale == "ratio":
+        return {value: f"{value:g}×" for value in _ratio_ticks(low, high)}
     show = text.duration if axis.scale == "time" else text.figure
     return {v: re.sub(r"(\.\d*[1-9])0+\b|\.0+\b", r"\1", show(v)) for v in _log_ticks(low, high)}
 
@@ -106,6 +115,7 @@ def _set_axes(axes: Axes, chart: Chart) -> None:
     xs = [mark.x for mark in marks]
     ys = [y for mark in marks for y in mark.spread or [mark.y]]
     ys += [chart.ceiling * 1.15] if chart.ceiling else []
+    ys = [max(y, chart.floor) for y in ys] if chart.floor else ys
     for axis, spec, values, set_limits in (
         (axes.xaxis, chart.x, xs, axes.set_xlim),
         (axes.yaxis, chart.y, ys, axes.set_ylim),
@@ -158,6 +168,8 @@ def _figure(chart: Chart, palette: Palette, titled: bool) -> Figure:
         axes.axhline(level, color=_MUTED, linestyle=":", linewidth=1)
         label = f" ceiling {text.figure(chart.ceiling)} GB/s"
         axes.text(axes.get_xlim()[0], level, label, color=_MUTED, fontsize=8, va="bottom")
+    if chart.y.scale == "ratio":
+        axes.axhline(_place(chart.y, 1), color=_MUTED, linewidth=0.8)
     box = figure.legend(
         lines,
         ["name"] * len(lines),

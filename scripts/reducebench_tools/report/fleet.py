@@ -41,10 +41,12 @@ def _lags(points: list[Point]) -> dict[Unit, list[float]]:
     """For each device, the logarithm of its time over the group's in each case."""
     lags: dict[Unit, list[float]] = {}
     for point in points:
-        usual = median_low(timing.median for timing in point.timings)
-        for sample in point.latest:
-            if sample.timing:
-                lags.setdefault(sample.unit, []).append(math.log(sample.timing.median / usual))
+        # A busy machine is not a slow device.
+        times = {s.unit: s.timing.median for s in point.latest if s.timing and not s.case.disturbed}
+        if len(times) > 1:
+            usual = median_low(times.values())
+            for unit, seconds in times.items():
+                lags.setdefault(unit, []).append(math.log(seconds / usual))
     return lags
 
 

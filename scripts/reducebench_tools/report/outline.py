@@ -1,7 +1,7 @@
 """The report's sections in order, whatever the format."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +11,10 @@ from . import answer_tables, charts, record_tables, trust_tables
 from .charts import Chart
 from .dataset import Dataset, tags
 from .fleet import fleet
-from .summary import Sentence, summarise
+from .recommendation import Recommendation, recommendations
+from .summary import Sentence, load_warnings, summarise
+
+_MOST_RECOMMENDATIONS = 2  # on the first screen; the tables have the rest
 
 
 class Limits(NamedTuple):
@@ -39,6 +42,8 @@ class Report:
     summary: list[Sentence]
     sections: list[Section]
     filters: dict[str, list[str]]
+    warnings: list[Sentence] = field(default_factory=list)
+    recommendations: list[Recommendation] = field(default_factory=list)
 
     def chart_names(self) -> Iterator[tuple[str, Chart]]:
         """Each chart under a name that is unique, and safe for a file."""
@@ -54,18 +59,36 @@ class Report:
 _Content = tuple[str, str, Iterable[Table | Chart]]
 
 
+def _enough(data: Dataset) -> str:
+    if data.digits is None:
+        return "3 correct digits, or as many as any reached"
+    return f"at least {text.count(data.digits, 'correct digit')}"
+
+
 def _verdict_sections(data: Dataset, fleet_table: Table) -> Iterator[_Content]:
     yield (
         "What to use",
-        "The fastest accurate strategy for each device and range of sizes. A tie is a "
-        "gap that noise could explain. Speed is at the range's largest size. Correct digits are "
-        "the fewest in the range, and “all” means the exact answer, rounded once.",
+        f"For each device and range of sizes, the fastest strategy with {_enough(data)}. A gap "
+        "that noise could explain is a tie, which goes to the more accurate.",
         [answer_tables.answers(data)],
+    )
+    yield (
+        "Against the best library",
+        "Speed over that of the fastest library at each size; above 1× is faster. Libraries are "
+        "dashed, hollow marks win nothing, and strategies that stay far behind are left out.",
+        charts.against_libraries(data),
+    )
+    yield (
+        "How to get it",
+        "For each device, the winner at the largest size. The command writes its kernel and a "
+        "host program; for a library or a host strategy it prints the call to use.",
+        [answer_tables.export_commands(data)],
     )
     yield (
         "Wrong or inaccurate",
         "A wrong result failed verification and has no time. An inaccurate one lost too much to "
-        "rounding: it is timed and drawn hollow, and wins nothing.",
+        "rounding, and one that is too fast outran the memory: neither wins anything. A caveat is "
+        "a fault on other input than the one timed.",
         [trust_tables.findings(data)],
     )
     yield (
@@ -84,7 +107,7 @@ def _evidence_sections(data: Dataset) -> Iterator[_Content]:
     yield (
         "Bandwidth",
         "Input bytes over time; higher is better. Bars span the repetitions, libraries are "
-        "dashed, and the ceiling is the fastest that the device was seen to read memory.",
+        "dashed, and the ceiling is the device's usual speed when it does nothing but read.",
         charts.bandwidth(data),
     )
     yield (
@@ -92,7 +115,7 @@ def _evidence_sections(data: Dataset) -> Iterator[_Content]:
         "Time for one call; lower is better. The flat part is the cost of a launch.",
         charts.latency(data),
     )
-    yield "Side by side", "The best accurate strategy at each size.", charts.side_by_side(data)
+    yield "Side by side", "Each device's winner at each size.", charts.side_by_side(data)
     yield (
         "GPU or host",
         "The number of elements from which the GPU stays ahead of the host, in wall time.",
@@ -105,7 +128,7 @@ def _evidence_sections(data: Dataset) -> Iterator[_Content]:
     )
     yield (
         "Operators and types",
-        "The best strategy's share of the ceiling, at the largest size.",
+        "The winner's share of the ceiling, at the largest size.",
         answer_tables.operator_grids(data),
     )
     yield (
@@ -185,4 +208,12 @@ def outline(data: Dataset, title: str, limits: Limits) -> Report:
     ]
     sections = [_section(*content, limits) for content in contents]
     sections = [section for section in sections if section.tables or section.charts]
-    return Report(title, _byline(data), summarise(data, members), sections, _filters(data))
+    return Report(
+        title,
+        _byline(data),
+        summarise(data, members),
+        sections,
+        _filters(data),
+        load_warnings(data),
+        list(islice(recommendations(data), _MOST_RECOMMENDATIONS)),
+    )

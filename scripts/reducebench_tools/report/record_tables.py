@@ -7,7 +7,14 @@ from collections.abc import Callable
 from .. import text
 from ..table import Cell, Table
 from . import cells
-from .dataset import Dataset, Sample, tags
+from .dataset import Dataset, Point, Sample, tags
+from .winner import too_fast
+
+
+def _status(point: Point) -> Cell:
+    remarks = {"too fast": too_fast(point), "disturbed": point.disturbed, "caveat": point.caveats}
+    detail = ", ".join(remark for remark, holds in remarks.items() if holds)
+    return cells.status(point.status)._replace(detail=detail)
 
 
 def measurements(data: Dataset, most: int) -> Table:
@@ -28,8 +35,8 @@ def measurements(data: Dataset, most: int) -> Table:
             cells.number(point.seconds if point.timings else None, text.duration),
             cells.number(point.rate / 1e9 if point.timings else None, text.figure),
             cells.number(point.case.ulp_error, text.ulps),
-            cells.number(point.ceiling_fraction, text.percent),
-            cells.status(point.status),
+            cells.number(point.share, text.percent),
+            _status(point),
             Cell(str(point.problem)),
             Cell(point.model.label),
         ]
@@ -65,7 +72,7 @@ def hardware(data: Dataset) -> Table:
             Cell(text.listing(map(model.place, model.units), 4)),
             cells.number(model.device.compute_units, str),
             cells.extent((d.memory_bytes and d.memory_bytes / 2**30 for d in devices), text.figure),
-            cells.extent((d.ceiling and d.ceiling / 1e9 for d in devices), text.figure),
+            cells.number(model.ceiling and model.ceiling / 1e9, text.figure),
             Cell(text.listing(d.driver for d in devices), detail=", ".join(libraries)),
         ]
         table.add(row, tags(None, model))
@@ -105,6 +112,7 @@ _CSV_COLUMNS: dict[str, Callable[[Sample], object]] = {
 _CSV_CASE_FIELDS = (
     *("name", "strategy", "parameters", "peer", "status", "reason", "value", "expected"),
     *("ulp_error", "relative_error", "repeatable", "upload_seconds", "ceiling_fraction"),
+    *("load", "disturbed"),
 )
 
 
@@ -119,9 +127,10 @@ def as_csv(data: Dataset) -> str:
     """Every case of every run, one a line."""
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow([*_CSV_COLUMNS, *_CSV_CASE_FIELDS])
+    writer.writerow([*_CSV_COLUMNS, *_CSV_CASE_FIELDS, "caveats"])
     for sample in data.samples:
         values = [column(sample) for column in _CSV_COLUMNS.values()]
         values += [getattr(sample.case, name) for name in _CSV_CASE_FIELDS]
+        values.append(" ".join(sample.case.caveats))
         writer.writerow(map(_inert, values))
     return out.getvalue()

@@ -10,6 +10,8 @@ from .drawing import inline_svg
 from .outline import Report
 from .palette import Palette
 
+_LONGEST_OPEN_TABLE = 16  # rows
+
 
 def _powers(value: str) -> Markup:
     """Raises the exponent in 2^20, and keeps the caret for search and for copying."""
@@ -28,7 +30,8 @@ def _render(template: str, report: Report, figures: dict[int, str]) -> str:
     environment.filters.update(
         md=text.markdown, powers=_powers, figure=lambda chart: figures.get(id(chart))
     )
-    return environment.get_template(template).render(report=report, version=__version__)
+    page = environment.get_template(template)
+    return page.render(report=report, version=__version__, longest_open=_LONGEST_OPEN_TABLE)
 
 
 def html(report: Report, palette: Palette) -> str:

@@ -1,14 +1,16 @@
-"""The five sentences, at most, that open a report."""
+"""The sentences that say how far a report can be trusted."""
 
 from collections import Counter
 from typing import NamedTuple
 
 from .. import text
 from ..grouping import group_by
-from .dataset import Dataset, Model, Point, fastest
+from .dataset import Dataset
 from .fleet import Member
-from .ranking import best_by_size, contenders, tied
+from .winner import too_fast
 
+_LOAD_WARNINGS = ("the machine is busy", "the machine was busy")
+_MOST_LOAD_WARNINGS = 2  # to quote; the list of runs has them all
 _SKIP_CAUSES = {
     "budget": "too slow for the time budget",
     "memory": "too large for the memory",
@@ -22,45 +24,35 @@ class Sentence(NamedTuple):
     tone: str = ""
 
 
-def _podium(models: dict[Model, list[Point]]) -> list[Point]:
-    """Each device's best, fastest first, at the largest of the sizes that most devices ran."""
-    curves = [best_by_size(points) for points in models.values()]
-    sizes = Counter(n for curve in curves for n in curve)
-    if not sizes:
+def load_warnings(data: Dataset) -> list[Sentence]:
+    """Whether other work on the machine may have spoilt the times."""
+    disturbed = [sample for sample in data.samples if sample.case.disturbed]
+    warned = [(r, w) for r in data.runs for w in r.warnings if w.startswith(_LOAD_WARNINGS)]
+    if not (busy := dict.fromkeys([*(run for run, _ in warned), *(s.run for s in disturbed)])):
         return []
-    n = max(sizes, key=lambda n: (sizes[n], n))
-    return sorted((curve[n] for curve in curves if n in curve), key=lambda point: point.seconds)
+    said = list(dict.fromkeys(warning.rstrip(".") for _, warning in warned))
+    if not 1 <= len(said) <= _MOST_LOAD_WARNINGS:
+        said = ["the machine was busy"]
+    if disturbed:
+        load = max(sample.case.load or 0 for sample in disturbed)
+        cores = f" took up to {text.figure(load, 2)} cores, and" if load else ""
+        cases = text.count(len(disturbed), "case")
+        said.append(f"other processes{cores} spoilt the timing of {cases}")
+    if len(data.runs) > 1:
+        paths = text.listing(run.path for run in busy)
+        said[0] = f"in {len(busy):,} of {len(data.runs):,} runs ({paths}) {said[0]}"
+    said.append("run again on an idle machine")
+    return [Sentence(" ".join(f"{part[0].upper()}{part[1:]}." for part in said), "warn")]
 
 
-def _against(winner: Point, rival: Point, name: str) -> str:
-    if tied(winner, rival):
-        return f"level with {name}"
-    return f"{text.times(rival.seconds / winner.seconds)} as fast as {name}"
-
-
-def _device_sentence(podium: list[Point]) -> Sentence:
-    winner, *others = podium
-    problem, name = winner.problem, winner.model.name
-    job = f"the {problem.type} {problem.op} of {text.size(winner.n)} elements"
-    if not others:
-        return Sentence(f"{name} runs {job} at {text.rate(winner.rate)}.")
-    rival = next((p for p in others if not p.model.same_hardware(winner.model)), others[0])
-    lead = _against(winner, rival, rival.model.name)
-    return Sentence(f"{name} is the fastest device for {job}: {text.rate(winner.rate)}, {lead}.")
-
-
-def _strategy_sentence(winner: Point, points: list[Point]) -> Sentence:
-    others = [point for point in contenders(points)[winner.n] if point is not winner]
-    peers = [] if winner.case.peer else [point for point in others if point.case.peer]
-    facts = []
-    if share := winner.ceiling_fraction:
-        facts.append(f"reaches {text.percent(share)} of the measured memory ceiling")
-    if others:
-        rival = fastest(peers or others)
-        name = f"the {'best library' if peers else 'runner-up'}, {rival.variant}"
-        facts.append(f"is {_against(winner, rival, name)}")
-    which = f", which {' and '.join(facts)}" if facts else ""
-    return Sentence(f"The strategy to use there is “{winner.variant}”{which}.")
+def _doubts(data: Dataset) -> list[str]:
+    """What is amiss with cases whose status says nothing of it."""
+    clauses = []
+    if names := text.listing(s.case.strategy for s in data.samples if s.case.caveats):
+        clauses.append(f"there are caveats on {names}")
+    if names := text.listing(point.case.strategy for point in data.points if too_fast(point)):
+        clauses.append(f"{names} read cold input far faster than the ceiling allows")
+    return clauses
 
 
 def _correctness_sentence(data: Dataset) -> Sentence:
@@ -88,6 +80,7 @@ def _correctness_sentence(data: Dataset) -> Sentence:
             if verified > 1
             else "the one result was correct"
         )
+    clauses += (doubts := _doubts(data))
     if plain := len(ran) - verified:
         clauses.append(
             f"no answer is verified in the {text.count(plain, 'Google Benchmark timing')}"
@@ -103,7 +96,7 @@ def _correctness_sentence(data: Dataset) -> Sentence:
         )
     sentence = "; ".join(clauses) or "nothing ran"
     bad = failed_on or any(case.failed for case in ran)
-    tone = "bad" if bad else "warn" if faults or not (verified or checks) else "good"
+    tone = "bad" if bad else "warn" if faults or doubts or not (verified or checks) else "good"
     return Sentence(f"{sentence[0].upper()}{sentence[1:]}.", tone)
 
 
@@ -140,16 +133,7 @@ def _coverage_sentence(data: Dataset) -> Sentence:
 
 
 def summarise(data: Dataset, members: list[Member]) -> list[Sentence]:
-    sentences = []
-    for models in data.problems.values():
-        if podium := _podium(models):
-            winner = podium[0]
-            sentences += [
-                _device_sentence(podium),
-                _strategy_sentence(winner, models[winner.model]),
-            ]
-            break
-    sentences.append(_correctness_sentence(data))
+    sentences = [_correctness_sentence(data)]
     if members:
         sentences.append(_fleet_sentence(members))
     return [*sentences, _coverage_sentence(data)]

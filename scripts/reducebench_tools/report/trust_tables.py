@@ -1,22 +1,21 @@
 """Tables that say what can be trusted."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 
 from .. import text
 from ..grouping import group_by
-from ..model import CHECK_STATUSES, STATUSES, Case
+from ..model import CHECK_STATUSES, Case
 from ..table import Cell, Table
 from . import cells
-from .dataset import Dataset, Sample, tags
-
-_ROUNDING_OPERATORS = ("sum", "dot", "sumsq", "asum", "nrm2")
+from .dataset import ROUNDING_OPERATORS, Dataset, Sample, tags
+from .winner import too_fast
 
 
 def rounds(case: Case) -> bool:
     """Whether the order of the arithmetic can change the answer."""
     problem = case.problem
-    return bool(problem and problem.op in _ROUNDING_OPERATORS and problem.type[0] not in "iu")
+    return bool(problem and problem.op in ROUNDING_OPERATORS and problem.type[0] not in "iu")
 
 
 def _where(samples: list[Sample]) -> Cell:
@@ -25,28 +24,56 @@ def _where(samples: list[Sample]) -> Cell:
     return Cell(model.name, detail=text.listing(places))
 
 
+_Finding = tuple[Cell, list[Sample], Cell]  # its kind, the cases, and what happened
+
+
+def _by_strategy(samples: Iterable[Sample]) -> Iterable[list[Sample]]:
+    return group_by(samples, lambda s: (s.case.variant, s.case.problem, s.model)).values()
+
+
+def _failures(data: Dataset, status: str) -> Iterator[_Finding]:
+    for samples in _by_strategy(s for s in data.samples if s.case.status == status):
+        worst = max((sample.case for sample in samples), key=lambda case: case.ulp_error or 0)
+        values = f"got {worst.value}, expected {worst.expected}" if worst.value else ""
+        detail = "" if worst.value in worst.reason else values
+        yield cells.status(status), samples, Cell(text.shorten(worst.reason, 400), detail=detail)
+
+
+def _impossible_speeds(data: Dataset) -> Iterator[_Finding]:
+    for samples in _by_strategy(s for p in data.points if too_fast(p) for s in p.latest):
+        most = text.times(max(sample.case.ceiling_fraction or 0 for sample in samples))
+        what = f"read cold input at {most} the ceiling: it skips data, or a timing is off"
+        yield cells.TOO_FAST, samples, Cell(what)
+
+
+def _caveats(data: Dataset) -> Iterator[_Finding]:
+    for samples in _by_strategy(s for s in data.samples if s.case.caveats):
+        for caveat in dict.fromkeys(caveat for s in samples for caveat in s.case.caveats):
+            affected = [sample for sample in samples if caveat in sample.case.caveats]
+            yield cells.status("caveat"), affected, Cell(caveat)
+
+
 def findings(data: Dataset) -> Table:
     table = Table(
         ["Status", "Strategy", "Problem", "Device", "Elements", "Worst case"], style="cards"
     )
-    flawed = (s for s in data.samples if s.case.failed or s.case.status == "inaccurate")
-    groups = group_by(flawed, lambda s: (s.case.status, s.case.variant, s.case.problem, s.model))
-    for key in sorted(groups, key=lambda key: -STATUSES.index(key[0])):
-        (status, variant, problem, model), samples = key, groups[key]
-        worst = max((sample.case for sample in samples), key=lambda case: case.ulp_error or 0)
-        values = f"got {worst.value}, expected {worst.expected}" if worst.value else ""
+    for kind, samples, what in (
+        *_failures(data, "error"),
+        *_failures(data, "wrong"),
+        *_impossible_speeds(data),
+        *_caveats(data),
+        *_failures(data, "inaccurate"),
+    ):
+        case = samples[0].case
         row = [
-            cells.status(status),
-            Cell(variant, detail="library" if worst.peer else ""),
-            Cell(str(problem) if problem else worst.name),
+            kind,
+            Cell(case.variant, detail="library" if case.peer else ""),
+            Cell(str(case.problem) if case.problem else case.name),
             _where(samples),
-            cells.sizes(sample.case.n for sample in samples) if problem else cells.NOTHING,
-            Cell(
-                text.shorten(worst.reason, 400),
-                detail="" if worst.value in worst.reason else values,
-            ),
+            cells.sizes(sample.case.n for sample in samples) if case.problem else cells.NOTHING,
+            what,
         ]
-        table.add(row, tags(problem, model))
+        table.add(row, tags(case.problem, samples[0].model))
     return table
 
 
@@ -93,13 +120,17 @@ def _tally(agreements: list[bool]) -> Cell:
     return Cell("same", 1, "good", detail) if share == 1 else Cell("differ", share, "warn", detail)
 
 
+def _input(sample: Sample) -> Hashable:
+    return sample.case.problem, sample.case.n, sample.case.input_digest
+
+
 def _agreements(
     samples: list[Sample],
     within: Callable[[Sample], Hashable],
     across: Callable[[Sample], Hashable],
 ) -> list[bool]:
     """For each input that met several of `across`, whether the answer was always the same."""
-    groups = group_by(samples, lambda s: (s.case.problem, s.case.n, s.case.input_digest, within(s)))
+    groups = group_by(samples, lambda sample: (_input(sample), within(sample)))
     return [
         len({s.case.value for s in group}) == 1
         and all(s.case.repeatable is not False for s in group)
@@ -108,24 +139,35 @@ def _agreements(
     ]
 
 
-def same_bits(data: Dataset) -> Table:
-    table = Table(
-        ["Strategy", "Worst error, ULP", "From call to call", "Across runs", "Across devices"],
-        style="cards",
+def _on_shared_input(samples: list[Sample]) -> list[Sample]:
+    """The answers to the input that most strategies met, and the largest such."""
+    inputs = group_by((s for s in samples if s.case.ulp_error is not None), _input).values()
+    return max(
+        inputs, key=lambda met: (len({s.case.strategy for s in met}), met[0].case.n), default=[]
     )
-    answered = (s for s in data.samples if rounds(s.case) and s.case.value and not s.case.failed)
+
+
+def same_bits(data: Dataset) -> Table:
+    across = [f"Across {what}" for what in ("parameters", "runs", "devices")]
+    table = Table(["Strategy", "From call to call", *across, "Error, ULP"], style="cards")
+    answered = [s for s in data.samples if rounds(s.case) and s.case.value and not s.case.failed]
+    if shared := _on_shared_input(answered):
+        case = shared[0].case
+        job = f"{case.problem}, {text.size(case.n)} elements"
+        table.note = f"Errors are each strategy's worst on one and the same input: {job}."
     rows = []
-    for variant, samples in group_by(answered, lambda sample: sample.case.variant).items():
-        errors = [s.case.ulp_error for s in samples if s.case.ulp_error is not None]
+    for strategy, own in group_by(answered, lambda sample: sample.case.strategy).items():
+        errors = [s.case.ulp_error or 0 for s in shared if s.case.strategy == strategy]
         row = [
-            Cell(variant),
+            Cell(strategy),
+            _tally([s.case.repeatable for s in own if s.case.repeatable is not None]),
+            _tally(_agreements(own, lambda s: (s.model, s.unit), lambda s: s.case.chosen)),
+            _tally(_agreements(own, lambda s: (s.model, s.unit, s.case.chosen), lambda s: s.run)),
+            _tally(_agreements(own, lambda s: s.case.chosen, lambda s: (s.model, s.unit))),
             cells.number(max(errors, default=None), text.ulps),
-            _tally([s.case.repeatable for s in samples if s.case.repeatable is not None]),
-            _tally(_agreements(samples, lambda s: (s.model, s.unit), lambda s: s.run)),
-            _tally(_agreements(samples, lambda s: None, lambda s: (s.model, s.unit))),
         ]
         rows.append(row)
-    for row in sorted(rows, key=lambda row: (row[1].order is None, row[1].order or 0)):
+    for row in sorted(rows, key=lambda row: (row[-1].order is None, row[-1].order or 0)):
         table.add(row)
     return table
 

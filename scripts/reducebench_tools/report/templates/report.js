@@ -21,6 +21,10 @@ function applyFilters() {
     for (const row of rows) row.hidden = !matches(row, [...title, ...row.cells]);
     table.hidden = !hasTags(table) || rows.every((row) => row.hidden);
   }
+  // Whoever filters wants to see what is left.
+  if (wanted.length || Object.values(tags).some(Boolean)) {
+    for (const fold of document.querySelectorAll("details")) fold.open = true;
+  }
   for (const section of document.querySelectorAll("section")) {
     section.querySelector(".no-match").hidden = !!section.querySelector(".blocks > :not([hidden])");
   }

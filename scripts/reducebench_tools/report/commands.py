@@ -1,0 +1,39 @@
+"""The command that hands a strategy to the reader."""
+
+import re
+import shlex
+from itertools import pairwise
+from pathlib import PurePosixPath
+
+from .dataset import Point
+
+_KERNEL_FLAGS = ("--entry", "--args", "--finish")
+
+
+def _options(command_line: str) -> list[tuple[str, str]]:
+    try:
+        words = shlex.split(command_line)
+    except ValueError:
+        return []
+    parts = (word.split("=", 1) if word.startswith("--") else [word] for word in words)
+    return list(pairwise(word for part in parts for word in part))
+
+
+def _kernel_flags(strategy: str, command_line: str) -> list[str]:
+    """A user's kernel is a strategy only under the flags that brought it into its run."""
+    options = _options(command_line)
+    for path in (value for flag, value in options if flag == "--kernel"):
+        name = PurePosixPath(re.sub(rb"[^\w./-]", b"_", path.encode()).decode())
+        if strategy in (name.stem, name.stem + name.suffix.lower()):
+            described = [word for pair in options if pair[0] in _KERNEL_FLAGS for word in pair]
+            return ["--kernel", path, *described]
+    return []
+
+
+def export_command(point: Point) -> str:
+    case, problem = point.case, point.problem
+    run = next(sample.run for sample in point.latest if sample.case is case)
+    words = ["reducebench", "export", "--device", case.device.id, "--op", problem.op]
+    words += ["--type", problem.type, "--strategy", case.strategy]
+    words += [word for name, value in case.chosen for word in ("--param", f"{name}={value}")]
+    return shlex.join(words + _kernel_flags(case.strategy, run.command_line))

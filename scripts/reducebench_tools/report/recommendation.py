@@ -1,0 +1,114 @@
+"""The answers that open a report: what to use, where, how fast it is, and how to get it."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from .. import text
+from ..model import Problem
+from .commands import export_command
+from .dataset import Dataset, Model, Point
+from .ranking import Advice, Podium, advise, podium, recommended
+from .winner import accurate, tied
+
+
+class Fact(NamedTuple):
+    value: str
+    meaning: str
+
+    def __str__(self) -> str:
+        return f"{self.value} {self.meaning}"
+
+
+@dataclass
+class Recommendation:
+    job: str
+    strategy: str = ""  # empty where nothing won
+    device: str = ""
+    facts: list[Fact] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    caveats: tuple[str, ...] = ()
+    command: str = ""
+
+    @property
+    def headline(self) -> str:
+        verdict = f"use “{self.strategy}” on {self.device}" if self.strategy else "no winner"
+        return f"{self.job}: {verdict}."
+
+    @property
+    def details(self) -> str:
+        figures = [f"{'; '.join(map(str, self.facts))}."] if self.facts else []
+        return " ".join(figures + self.notes)
+
+
+def _shortfall(rival: Point, winner: Point, digits: int | None) -> str:
+    """Why a faster rival lost."""
+    if rival.status == "inaccurate":
+        return ", which is inaccurate"
+    if rival not in accurate([rival, winner], digits):
+        return ", which has too few correct digits"
+    return ", a tie" if tied(winner, rival) else ""
+
+
+def _facts(advice: Advice, digits: int | None) -> Iterator[Fact]:
+    winner = advice.points[-1]
+    yield Fact(text.rate(winner.rate), f"in {text.duration(winner.seconds)} a call")
+    for point, library in advice.libraries[-1:]:
+        if point is winner and library is not winner:
+            name = f"{library.variant}{_shortfall(library, winner, digits)}"
+            lead = text.times(library.seconds / winner.seconds)
+            yield Fact(lead, f"as fast as the best library, {name}")
+    if winner.share and (ceiling := winner.model.ceiling):
+        yield Fact(text.percent(winner.share), f"of the {text.rate(ceiling)} ceiling")
+    if winner.digits is not None:
+        correct = "all" if winner.digits == math.inf else f"{winner.digits:.1f}"
+        yield Fact(correct, "digits correct")
+
+
+def _among_devices(found: Podium, digits: int | None) -> str:
+    first = found.first
+    rival = next((p for p in found.rest if not p.model.same_hardware(first.model)), found.rest[0])
+    return (
+        f"At {text.size(first.n)} elements this device is "
+        f"{text.times(rival.seconds / first.seconds)} as fast as "
+        f"{rival.model.name}{_shortfall(rival, first, digits)}."
+    )
+
+
+def _notes(advice: Advice, rows: list[Advice]) -> Iterator[str]:
+    winner = advice.points[-1]
+    if winner.case.peer:
+        yield "It is a library."
+    if rivals := [name for name, sizes in advice.ties.items() if winner.n in sizes]:
+        yield f"It ties with {text.listing(rivals)}, and none is more accurate."
+    if advice is not rows[-1]:
+        last = rows[-1]
+        yield f"There is no winner at {text.size_span(last.sizes)}: {last.why_none}."
+
+
+def _recommend(
+    problem: Problem, models: dict[Model, list[Point]], digits: int | None
+) -> Recommendation | None:
+    found = podium(models, digits)
+    rows = advise(models[found.first.model], digits) if found else []
+    if not found or not (advice := recommended(rows)):
+        reasons = [row.why_none for points in models.values() for row in advise(points, digits)]
+        notes = [f"{reason.capitalize()}." for reason in dict.fromkeys(reasons)]
+        return Recommendation(str(problem), notes=notes) if notes else None
+    winner = advice.points[-1]
+    return Recommendation(
+        job=f"{problem}, {text.size(winner.n)} elements",
+        strategy=winner.variant,
+        device=winner.model.name,
+        facts=list(_facts(advice, digits)),
+        notes=[*_notes(advice, rows), *([_among_devices(found, digits)] if found.rest else [])],
+        caveats=advice.caveats,
+        command=export_command(winner),
+    )
+
+
+def recommendations(data: Dataset) -> Iterator[Recommendation]:
+    for problem, models in data.problems.items():
+        if found := _recommend(problem, models, data.digits):
+            yield found
