@@ -75,8 +75,7 @@ Params unusual_axes(const Workload& workload) {
 
 std::string case_name(const Workload& workload, const std::string& strategy,
                       const Params& renaming) {
-  Params pairs = unusual_axes(workload);
-  pairs.insert(renaming.begin(), renaming.end());
+  Params pairs = joined(unusual_axes(workload), renaming);
   for (const auto& column : workload.data.columns) {
     std::string& names = pairs["column"];
     names += (names.empty() ? "" : "+") + sanitised(column);

@@ -30,10 +30,4 @@ const DeviceInfo& device_by_id(const std::vector<DeviceInfo>& devices, const std
   return *found;
 }
 
-Params Case::params() const {
-  Params all = chosen;
-  all.insert(preset.begin(), preset.end());
-  return all;
-}
-
 }  // namespace rb

@@ -53,7 +53,7 @@ struct Case {
   bool budgeted = true;      // may be skipped for being too slow
   std::optional<Skip> skip;  // known before any device is opened
 
-  [[nodiscard]] Params params() const;
+  [[nodiscard]] Params params() const { return joined(chosen, preset); }
 };
 
 struct CaseGroup {

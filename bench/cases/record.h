@@ -49,6 +49,9 @@ struct Outcome {
     seconds = device_seconds = std::nullopt;
     repetitions.clear();
   }
+  [[nodiscard]] std::optional<double> seconds_on(bool device_clock) const {
+    return device_clock ? device_seconds : seconds;
+  }
   [[nodiscard]] bool stands() const { return status == Status::ok || status == Status::inaccurate; }
 };
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "api/strategies.h"
 #include "cases/kernel_file.h"
 #include "core/strategy.h"
 
@@ -14,12 +15,14 @@ class Catalogue {
  public:
   explicit Catalogue(KernelFiles kernels = {});
 
-  void add(StrategyPtr strategy);
+  void add(StrategyPtr strategy) { strategies_.push_back(std::move(strategy)); }
 
   [[nodiscard]] const std::vector<StrategyPtr>& strategies() const { return strategies_; }
   [[nodiscard]] std::vector<std::string> names() const;
   // Null if the strategy does not exist on that back end.
-  [[nodiscard]] StrategyPtr find(const std::string& name, Backend backend) const;
+  [[nodiscard]] StrategyPtr find(const std::string& name, Backend backend) const {
+    return find_strategy(strategies_, name, backend);
+  }
   // The user's file behind a strategy; null for one of ours.
   [[nodiscard]] const KernelFile* file_of(const std::string& name, Backend backend) const;
 
@@ -29,7 +32,6 @@ class Catalogue {
 };
 
 // The read-only kernel against which a back end's strategies are measured.
-StrategyPtr read_probe(Backend backend);
-StrategyPtr host_read_probe();
+const Strategy& read_probe(Backend backend);
 
 }  // namespace rb

@@ -57,7 +57,7 @@ CheckRecord run_check(Session& session, const ScheduledCheck& check, const Optio
 }  // namespace
 
 ExitStatus check_command(const Options& options) {
-  const KnownFailures known_failures(options.known_failures);
+  const Words known_failures = read_known_failures(options.known_failures);
   Session session(options);
   auto scheduled =
       schedule_checks(options.checks, options.selection, session.selected, session.catalogue);
@@ -68,7 +68,7 @@ ExitStatus check_command(const Options& options) {
     return kFine;
   }
 
-  ResultDocument document(session.context(options.settings.over({}), false), session.devices,
+  ResultDocument document(session.context(options.settings, false), session.devices,
                           session.catalogue);
   std::vector<CheckRecord> checks;
   const auto work = [&](const Session::Checkpoint& checkpoint) {
@@ -76,7 +76,9 @@ ExitStatus check_command(const Options& options) {
     for (const ScheduledCheck& check : scheduled) {
       progress.step(check.device + " " + check.name);
       CheckRecord& record = checks.emplace_back(run_check(session, check, options));
-      if (record.outcome.status == CheckStatus::failed && known_failures.excuses(check.name)) {
+      const auto excuses = [&](const auto& known) { return check_matches(known, check.name); };
+      if (record.outcome.status == CheckStatus::failed &&
+          std::ranges::any_of(known_failures, excuses)) {
         record.outcome.status = CheckStatus::known_failure;
       }
       document.add(record);

@@ -51,7 +51,7 @@ Schedule schedule_export(const Options& options, Session& session) {
 
 // One case is only verified; several are timed too.
 std::vector<Record> run_all(const Schedule& schedule, const Options& options, Session& session) {
-  Settings settings = options.settings.over({});
+  Settings settings = options.settings;
   settings.timed = schedule.size() > 1 || schedule.front().cases.size() > 1;
   Runner runner(session.worker, settings);
   std::vector<Record> records;
@@ -70,29 +70,22 @@ std::vector<Record> run_all(const Schedule& schedule, const Options& options, Se
   return records;
 }
 
-void write_files(const Record& record, const DeviceInfo& device, const Catalogue& catalogue,
-                 const fs::path& folder) {
-  const Workload& workload = record.workload;
-  const ExportNames names(fmt::format("{}_{}_{}", info(workload.op).name, info(workload.type).name,
-                                      record.spec.strategy),
-                          device.backend);
-  const Exported exported = export_case(record, device, catalogue, names);
-  const std::map<fs::path, std::string> files = {{folder / names.kernel, exported.kernel},
-                                                 {folder / names.host, exported.host}};
+void write_files(const Exported& exported, const fs::path& folder) {
   std::error_code ignored;  // writing says what is wrong
   fs::create_directories(folder, ignored);
-  for (const auto& [path, text] : files) {
+  for (const auto& [name, text] : exported.files) {
+    const fs::path path = folder / name;
     if (!fs::exists(path, ignored) || read_file(path) == text) continue;
     throw UsageError(fmt::format(
         "{} exists and differs: remove it, or name another folder with --out", path.string()));
   }
-  for (const auto& [path, text] : files) {
-    AtomicFile(path).replace(text);
-    print_line("  wrote " + path.string());
+  for (const auto& [name, text] : exported.files) {
+    AtomicFile(folder / name).replace(text);
+    print_line("  wrote " + (folder / name).string());
   }
   const std::string enter =
       folder.empty() ? "" : fmt::format("cd {} && ", shell_quoted(folder.string()));
-  print_line(fmt::format("  try:  {}{} && ./{} 1024", enter, exported.build, names.program));
+  print_line("  try:  " + enter + exported.trial);
 }
 
 }  // namespace
@@ -123,7 +116,7 @@ ExitStatus export_command(const Options& options) {
   print_heading(fmt::format("{} on {}{}", strategy_label(winner), device.id,
                             winner.spec.tuned ? ", as tuned" : ""));
   if (about.usage.empty()) {
-    write_files(winner, device, session.catalogue, options.out);
+    write_files(export_case(winner, device, session.catalogue), options.out);
   } else {
     const std::string origin = about.peer ? about.library + " " + about.version : "our library";
     print_wrapped("  ", fmt::format("It has no kernel text. From {}, use {}", origin, about.usage));

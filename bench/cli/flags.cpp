@@ -72,7 +72,7 @@ void add_input(CLI::App& command, Options& options) {
   flags.list("--column", "NAME|N", selection.columns, "of a text file, from 1; twice for dot");
 }
 
-void set_min_time(GivenSettings& settings, std::string text) {
+void set_min_time(Settings& settings, std::string text) {
   const std::string flag = "--benchmark_min_time";
   const bool counts = text.ends_with('x');
   if (counts || text.ends_with('s')) text.pop_back();
@@ -98,10 +98,13 @@ FlagGroup add_judging(CLI::App& command, Options& options) {
 }
 
 void add_measuring(CLI::App& command, Options& options) {
-  GivenSettings& settings = options.settings;
+  Settings& settings = options.settings;
   FlagGroup flags = add_judging(command, options);
-  flags.number("--budget", "SECONDS", settings.budget, 1e-9, 1e6,
-               "skip a case whose call would take longer [0.25]");
+  const auto set_budget = [&options](const std::string& given) {
+    options.settings.budget = number_from("--budget", given, 1e-9, 1e6);
+    options.selection.budget_given = true;
+  };
+  flags.value("--budget", "SECONDS", set_budget, "skip a case whose call would take longer [0.25]");
   flags.text("--like", "FILE", options.like, "repeat the cases and parameters of a result file");
 
   FlagGroup google(command, "Google Benchmark's flags");

@@ -52,18 +52,8 @@ void make_command_explicit(std::vector<std::string>& words) {
 
 }  // namespace
 
-Settings GivenSettings::over(Settings settings) const {
-  settings.repetitions = repetitions.value_or(settings.repetitions);
-  settings.min_time = min_time.value_or(settings.min_time);
-  settings.iterations = iterations.value_or(settings.iterations);
-  settings.budget = budget.value_or(settings.budget);
-  settings.timeout = timeout.value_or(settings.timeout);
-  settings.tolerance = tolerance.value_or(settings.tolerance);
-  return settings;
-}
-
-std::optional<Options> parse_options(std::vector<std::string> arguments) {
-  Options options;
+std::optional<Options> parse_options(std::vector<std::string> arguments, Settings defaults) {
+  Options options{.settings = defaults};
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   options.arguments = std::move(arguments);
   make_command_explicit(words);
@@ -74,7 +64,6 @@ std::optional<Options> parse_options(std::vector<std::string> arguments) {
   if (options.command == "tune" && options.selection.strategies.empty()) {
     options.selection.strategies = {"tuned"};
   }
-  options.selection.budget_given = options.settings.budget.has_value();
   return options;
 }
 

@@ -12,18 +12,6 @@
 
 namespace rb {
 
-// The settings that were given; the rest are the defaults, or a baseline's.
-struct GivenSettings {
-  std::optional<int> repetitions;
-  std::optional<double> min_time;
-  std::optional<std::uint64_t> iterations;
-  std::optional<double> budget;
-  std::optional<double> timeout;
-  std::optional<double> tolerance;
-
-  [[nodiscard]] Settings over(Settings settings) const;
-};
-
 struct Options {
   std::string command;
   std::vector<std::string> arguments;  // the whole command line
@@ -31,7 +19,7 @@ struct Options {
   Selection selection;
   KernelFlags kernel_flags;
   KernelFiles kernels;
-  GivenSettings settings;
+  Settings settings;
   std::string like;
   bool device_clock = false;  // rank by device time
 
@@ -49,7 +37,7 @@ struct Options {
 };
 
 // Empty if it printed the help or the version. Throws UsageError.
-std::optional<Options> parse_options(std::vector<std::string> arguments);
+std::optional<Options> parse_options(std::vector<std::string> arguments, Settings defaults = {});
 
 // Fills in `options` from the words after the program's name, of which a command's name is the
 // first. False if they asked for the help or the version, which it has printed. Throws UsageError.

@@ -58,7 +58,9 @@ std::pair<Schedule, Settings> schedule_run(const Options& options, Session& sess
   if (!options.list_only || chosen.schedule.empty()) require_work(chosen.schedule);
   std::erase_if(chosen.schedule,
                 [&](const CaseGroup& group) { return !session.owns(group.workload.device); });
-  Settings settings = options.settings.over(chosen.settings);
+  Settings settings = options.like.empty()
+                          ? options.settings
+                          : parse_options(options.arguments, chosen.settings)->settings;
   settings.timed = options.command == "run";
   return {std::move(chosen.schedule), settings};
 }

@@ -60,7 +60,7 @@ std::vector<DeviceInfo> select_devices(const Options& options, const Survey& sur
 Session::Session(const Options& options)
     : catalogue(options.kernels),
       race_detector(options.checks.races ? std::make_optional<RaceDetector>() : std::nullopt),
-      worker({options.settings.over({}).timeout, race_detector ? race_detector->wrapper() : Words(),
+      worker({options.settings.timeout, race_detector ? race_detector->wrapper() : Words(),
               options.kernels}),
       rank(launcher_rank()),
       inputs{options.like, options.known_failures, options.tuning},

@@ -184,8 +184,7 @@ CheckOutcome check_atomic(KernelDevice& device, Atomic atomic, bool global) {
 
 }  // namespace
 
-std::vector<DeviceCheck> atomic_checks() {
-  std::vector<DeviceCheck> checks;
+void add_atomic_checks(std::vector<DeviceCheck>& checks) {
   for (const bool global : {true, false}) {
     for (std::size_t i = 0; i < kAtomicNames.size(); ++i) {
       for (const int bits : {32, 64}) {
@@ -196,7 +195,6 @@ std::vector<DeviceCheck> atomic_checks() {
       }
     }
   }
-  return checks;
 }
 
 }  // namespace rb

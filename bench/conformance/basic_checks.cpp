@@ -123,13 +123,16 @@ CheckOutcome long_loop(KernelDevice& device) {
 
 }  // namespace
 
-std::vector<DeviceCheck> basic_checks() {
-  return {{"counter", counter},
-          {"barrier", [](KernelDevice& device) { return exchange(device, false); }},
-          {"global_barrier", [](KernelDevice& device) { return exchange(device, true); }},
-          {"sum_of_squares", sum_of_squares},
-          {"subnormals", subnormals},
-          {"long_loop", long_loop}};
+std::vector<DeviceCheck> device_checks() {
+  std::vector<DeviceCheck> checks = {
+      {"counter", counter},
+      {"barrier", [](KernelDevice& device) { return exchange(device, false); }},
+      {"global_barrier", [](KernelDevice& device) { return exchange(device, true); }},
+      {"sum_of_squares", sum_of_squares},
+      {"subnormals", subnormals},
+      {"long_loop", long_loop}};
+  add_atomic_checks(checks);
+  return checks;
 }
 
 }  // namespace rb

@@ -7,7 +7,7 @@
 
 #include "jit/kernel_device.h"
 #include "jit/launch_plan.h"
-#include "oracle/poison.h"
+#include "oracle/verdict.h"
 
 namespace rb {
 

@@ -15,15 +15,8 @@ struct DeviceCheck {
   std::function<CheckOutcome(KernelDevice&)> run;
 };
 
-std::vector<DeviceCheck> atomic_checks();
-std::vector<DeviceCheck> basic_checks();
-
 // Atomics, barriers and arithmetic, against values worked out on the host. Listing needs no driver.
-inline std::vector<DeviceCheck> device_checks() {
-  std::vector<DeviceCheck> checks = basic_checks();
-  const std::vector<DeviceCheck> atomics = atomic_checks();
-  checks.insert(checks.end(), atomics.begin(), atomics.end());
-  return checks;
-}
+std::vector<DeviceCheck> device_checks();
+void add_atomic_checks(std::vector<DeviceCheck>& checks);
 
 }  // namespace rb

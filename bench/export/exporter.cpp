@@ -8,7 +8,6 @@
 
 #include "core/text.h"
 #include "export/launcher.h"
-#include "export/tidy.h"
 #include "jit/kernel_strategy.h"
 
 namespace rb {
@@ -49,11 +48,6 @@ std::string one_of(Type type) {
 
 }  // namespace
 
-ExportNames::ExportNames(const std::string& stem, Backend backend)
-    : kernel(stem + (backend == Backend::cuda ? ".cu" : ".cl")),
-      host(stem + (backend == Backend::cuda ? "_main.cu" : "_main.cpp")),
-      program(stem) {}
-
 void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& device,
                       const Catalogue& catalogue) {
   constexpr std::uint64_t kLarge = 1 << 28;
@@ -67,8 +61,7 @@ void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& de
   spec.tuned = false;
 }
 
-Exported export_case(const Record& record, const DeviceInfo& device, const Catalogue& catalogue,
-                     const ExportNames& names) {
+Exported export_case(const Record& record, const DeviceInfo& device, const Catalogue& catalogue) {
   const Problem problem = record.workload.problem();
   const Launcher launcher =
       launcher_of(*catalogue.find(record.spec.strategy, device.backend), record, device);
@@ -80,11 +73,15 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
   for (const auto& [name, value] : record.outcome.params)
     about += fmt::format("\n//   {} = {}", name, value);
   const bool is_cuda = device.backend == Backend::cuda;
+  const std::string program =
+      fmt::format("{}_{}_{}", info(problem.op).name, info(problem.type).name, record.spec.strategy);
+  const std::string kernel_file = program + (is_cuda ? ".cu" : ".cl");
+  const std::string host_file = program + (is_cuda ? "_main.cu" : "_main.cpp");
   const std::string build =
-      is_cuda ? fmt::format("nvcc -O2 -std=c++17 -arch=native {} -o {}", names.host, names.program)
-              : fmt::format("c++ -O2 -std=c++17 {} -o {} -lOpenCL", names.host, names.program);
+      is_cuda ? fmt::format("nvcc -O2 -std=c++17 -arch=native {} -o {}", host_file, program)
+              : fmt::format("c++ -O2 -std=c++17 {} -o {} -lOpenCL", host_file, program);
 
-  const Fields fields = {{"KERNEL_FILE", c_quoted(names.kernel)},
+  const Fields fields = {{"KERNEL_FILE", c_quoted(kernel_file)},
                          {"DEVICE", c_quoted(device.name)},
                          {"ELEMENT", cpp_name(problem.type)},
                          {"ONE", one_of(problem.type)},
@@ -95,10 +92,12 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
   const std::string usage = fmt::format(
       "// Build:  {0}\n// Run:    ./{1} 1000, on that many ones\n//         ./{1} x.bin{2}, on raw "
       "elements",
-      build, names.program, takes_two ? " y.bin" : "");
+      build, program, takes_two ? " y.bin" : "");
   const std::string host = filled(template_for(problem, device.backend, launcher), fields);
-  return {fmt::format("{}\n// {} launches it.\n\n{}\n", about, names.host, trim(launcher.kernel)),
-          fmt::format("{}\n//\n{}\n\n{}", about, usage, without_unused(host)), build};
+  return {{{kernel_file,
+            fmt::format("{}\n// {} launches it.\n\n{}\n", about, host_file, trim(launcher.kernel))},
+           {host_file, fmt::format("{}\n//\n{}\n\n{}", about, usage, without_unused(host))}},
+          fmt::format("{} && ./{} 1024", build, program)};
 }
 
 }  // namespace rb

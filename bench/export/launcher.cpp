@@ -4,12 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
-#include <optional>
 #include <string_view>
 #include <utility>
 
 #include "core/text.h"
-#include "export/tidy.h"
 #include "jit/kernel_strategy.h"
 #include "jit/source_text.h"
 #include "user_code/partials.h"

@@ -1,4 +1,4 @@
-#include "export/tidy.h"
+#include "export/launcher.h"
 
 #include <algorithm>
 #include <map>

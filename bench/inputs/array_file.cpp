@@ -62,17 +62,17 @@ void reverse_each(std::span<std::byte> bytes) {
   });
 }
 
-class ArraySource final : public Source {
+class ArrayReader {
  public:
-  ArraySource(FilePtr file, const ArrayLayout& layout, Type type)
-      : Source(type, layout.count), file_(std::move(file)), layout_(layout) {
+  ArrayReader(FilePtr file, const ArrayLayout& layout, Type type)
+      : file_(std::move(file)), layout_(layout), type_(type) {
     const auto axes = std::ranges::count_if(layout.shape, [](auto length) { return length > 1; });
     if (layout.fortran_order && axes > 1 && layout.count > 0) reorder_.emplace(file_, layout);
   }
 
-  void read(std::uint64_t first, std::span<std::byte> out) const override {
-    if (is_verbatim(*layout_.encoding, type())) return read_items(first, out);
-    const auto bytes = info(type()).bytes;
+  void read(std::uint64_t first, std::span<std::byte> out) const {
+    if (is_verbatim(*layout_.encoding, type_)) return read_items(first, out);
+    const auto bytes = info(type_).bytes;
     for (std::size_t done = 0; done < out.size() / bytes; done += kBatch) {
       convert(first + done, std::min(kBatch, out.size() / bytes - done), &out[done * bytes]);
     }
@@ -80,9 +80,9 @@ class ArraySource final : public Source {
 
   // Converts everything once, so that a value that does not fit is refused before any long work.
   void check_values() const {
-    std::vector<std::byte> scratch(std::min(kBatch, size()) * info(type()).bytes);
-    for (std::uint64_t first = 0; first < size(); first += kBatch) {
-      convert(first, std::min(kBatch, size() - first), scratch.data());
+    std::vector<std::byte> scratch(std::min(kBatch, layout_.count) * info(type_).bytes);
+    for (std::uint64_t first = 0; first < layout_.count; first += kBatch) {
+      convert(first, std::min(kBatch, layout_.count - first), scratch.data());
     }
   }
 
@@ -111,7 +111,7 @@ class ArraySource final : public Source {
     std::mutex mutex;
     for_each_chunk(count, [&](std::size_t begin, std::size_t end) {
       for (auto i = begin; i < end; ++i) {
-        if (store_number(number(i), type(), out + i * info(type()).bytes)) continue;
+        if (store_number(number(i), type_, out + i * info(type_).bytes)) continue;
         const std::scoped_lock lock(mutex);
         misfit = std::min(misfit, i);
         return;
@@ -122,12 +122,13 @@ class ArraySource final : public Source {
     file_->refuse(fmt::format(
         "element {} is {}{}, which does not fit {}; use --type {}", first + misfit,
         is_integer(from.type) ? fmt::format("{:.0f}", re) : fmt::to_string(static_cast<double>(re)),
-        im == 0 ? "" : fmt::format("{:+}j", static_cast<double>(im)), info(type()).name,
+        im == 0 ? "" : fmt::format("{:+}j", static_cast<double>(im)), info(type_).name,
         info(from.type).name));
   }
 
   FilePtr file_;
   ArrayLayout layout_;
+  Type type_;
   mutable std::optional<FortranOrder> reorder_;
 };
 
@@ -139,9 +140,9 @@ const Encoding* find_encoding(std::string_view code) {
 }
 
 SourcePtr array_source(FilePtr file, const ArrayLayout& layout, Type type) {
-  auto source = std::make_shared<ArraySource>(std::move(file), layout, type);
-  if (type != layout.encoding->type) source->check_values();
-  return source;
+  const auto reader = std::make_shared<ArrayReader>(std::move(file), layout, type);
+  if (type != layout.encoding->type) reader->check_values();
+  return std::make_shared<Source>(type, layout.count, std::bind_front(&ArrayReader::read, reader));
 }
 
 SourcePtr raw_source(FilePtr file, Type type) {

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "inputs/parallel.h"
+#include "inputs/scalar.h"
 #include "inputs/source.h"
 
 namespace rb {
@@ -17,8 +18,20 @@ template <class Scalar>
 using Filler = std::function<void(std::uint64_t, std::span<Scalar>)>;
 
 // A source whose elements are worked out each time that they are read.
-SourcePtr computed(Type type, std::uint64_t size, Filler<double> fill);
-SourcePtr computed(Type type, std::uint64_t size, Filler<std::uint64_t> fill);
+template <class Scalar>
+SourcePtr computed(Type type, std::uint64_t size, const Filler<Scalar>& fill) {
+  return std::make_shared<Source>(type, size, [=](std::uint64_t first, std::span<std::byte> out) {
+    const auto bytes = info(scalar_of(type)).bytes;
+    for_each_chunk(out.size() / bytes, [&](std::size_t begin, std::size_t end) {
+      std::array<Scalar, kBlock> scalars;
+      for (auto at = begin; at < end; at += kBlock) {
+        const auto block = std::span(scalars).first(std::min(kBlock, end - at));
+        fill(first * scalars_in(type) + at, block);
+        store_scalars(type, block, out.data() + at * bytes);
+      }
+    });
+  });
+}
 
 // The filler whose scalar i is formula(i).
 template <class Formula, class Scalar = std::invoke_result_t<Formula, std::uint64_t>>

@@ -1,9 +1,12 @@
 #pragma once
 
-#include <cstddef>
+#include <atomic>
 #include <cstdint>
 #include <span>
 #include <string>
+
+#include "core/hash.h"
+#include "inputs/parallel.h"
 
 namespace rb {
 
@@ -11,12 +14,18 @@ namespace rb {
 class Digest {
  public:
   // Every piece but the last must be a multiple of 8 bytes long.
-  void add(std::span<const std::byte> piece);
+  void add(std::span<const std::byte> piece) {
+    for_each_chunk(piece.size(), [&](std::size_t begin, std::size_t end) {
+      sum_ += vectorised([bytes = piece.subspan(begin, end - begin),
+                          first = (length_ + begin) / 8] { return hash_words(bytes, first); });
+    });
+    length_ += piece.size();
+  }
   // 16 hexadecimal digits, whatever the pieces were.
-  [[nodiscard]] std::string text() const;
+  [[nodiscard]] std::string text() const { return digest_text(sum_, length_); }
 
  private:
-  std::uint64_t state_ = 0;
+  std::atomic<std::uint64_t> sum_ = 0;
   std::uint64_t length_ = 0;
 };
 

@@ -68,7 +68,7 @@ Spread wide_spread(const Problem& problem) {
   const Format format = format_of(problem.type);
   if (problem.type == Type::f16) return {format.digits(), -14, 15};
   const int factors =
-      info(problem.op).family == Family::additive && info(problem.op).multiplies() ? 2 : 1;
+      info(problem.op).family == Family::additive && multiplies(info(problem.op).term) ? 2 : 1;
   return {format.digits(), (27 - format.bias()) / factors, (format.bias() - 37) / factors};
 }
 

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <vector>
@@ -13,14 +14,15 @@ namespace rb {
 // An array that is read in pieces, so that the device's copy is the only whole one in memory.
 class Source {
  public:
-  Source(Type type, std::uint64_t size) : type_(type), size_(size) {}
-  virtual ~Source() = default;
+  // Fills `out`, a whole number of aligned elements, with those from index `first` on.
+  using Read = std::function<void(std::uint64_t first, std::span<std::byte> out)>;
+  Source(Type type, std::uint64_t size, Read read)
+      : read(std::move(read)), type_(type), size_(size) {}
 
   [[nodiscard]] Type type() const { return type_; }
   [[nodiscard]] std::uint64_t size() const { return size_; }
 
-  // Fills `out`, a whole number of aligned elements, with those from index `first` on.
-  virtual void read(std::uint64_t first, std::span<std::byte> out) const = 0;
+  Read read;
 
  private:
   Type type_;

@@ -8,5 +8,5 @@ set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUS
 rb_cold_layer(machine
   fleet.cpp google_benchmark.cpp inventory.cpp missing_devices.cpp timing_hazards.cpp
   ${version_source})
-target_link_libraries(rb_machine PUBLIC rb_core benchmark::benchmark PRIVATE ${CMAKE_DL_LIBS})
+target_link_libraries(rb_machine PUBLIC rb_core benchmark::benchmark)
 add_dependencies(rb_machine rb_version)

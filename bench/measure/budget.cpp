@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "measure/prepared_case.h"
-
 namespace rb {
 namespace {
 
@@ -32,13 +30,13 @@ std::optional<double> Forecaster::excess(const Subject& subject, double budget,
           sample.seconds >= kTellingSeconds && (16 * sample.n >= n || predicted > 4 * budget);
       if (telling || 4 * sample.n >= n) return predicted;
     }
-    const Problem smaller = subject.problem.resized(std::max(kAlwaysAffordable, 4 * sample.n));
-    buffer.load(smaller, sources);
-    PreparedCase probe(subject.strategy, subject.params, smaller, buffer, subject.place);
+    const Subject smaller = subject.resized(std::max(kAlwaysAffordable, 4 * sample.n));
+    buffer.load(smaller.problem, sources);
+    PreparedCase probe(smaller, buffer);
     if (!probe.can_run()) return std::nullopt;
     // The first call may include compiling.
     const double first = probe.call(buffer.first_copy()).seconds;
-    sample = {smaller.n(), std::min(first, probe.call(buffer.first_copy()).seconds)};
+    sample = {smaller.problem.n(), std::min(first, probe.call(buffer.first_copy()).seconds)};
   }
 }
 

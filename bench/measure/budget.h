@@ -4,20 +4,13 @@
 #include <optional>
 #include <string>
 
-#include "measure/input_buffer.h"
+#include "measure/prepared_case.h"
 
 namespace rb {
 
 // Predicts how long one call will take, from the same strategy at smaller sizes.
 class Forecaster {
  public:
-  struct Subject {
-    const Strategy& strategy;
-    Params params;
-    Problem problem;
-    int place;  // for the heartbeat
-  };
-
   // The predicted seconds, if they exceed `budget`. Where nothing yet seen tells, this runs growing
   // prefixes of `sources` until one does, and so overwrites the buffer.
   std::optional<double> excess(const Subject& subject, double budget, const Sources& sources,

@@ -85,7 +85,7 @@ std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& veri
     if (!outcome.seconds || !calibrated) continue;
     if (const Outcome* best = reference.best(false)) outcome.reference_seconds = best->seconds;
     outcome.ceiling_bytes_per_second = ceiling;
-    const auto seconds = calibration.device_clock ? outcome.device_seconds : outcome.seconds;
+    const auto seconds = outcome.seconds_on(calibration.device_clock);
     if (seconds > 0) outcome.ceiling_fraction = static_cast<double>(bytes) / *seconds / ceiling;
     if (cold && beats_ceiling(outcome)) {
       warnings.push_back(fmt::format(

@@ -8,7 +8,7 @@
 
 #include "core/text.h"
 #include "machine/stopwatch.h"
-#include "measure/user_verification.h"
+#include "measure/verification.h"
 #include "oracle/pattern.h"
 #include "user_code/user_reducer.h"
 
@@ -27,32 +27,24 @@ std::uint64_t number_in(const Params& map, const std::string& key, std::uint64_t
 }
 
 // An array, and after it elements that change no answer.
-class Padded final : public Source {
- public:
-  Padded(SourcePtr array, Op op, std::uint64_t size)
-      : Source(array->type(), size), array_(std::move(array)), neutral_(info(type()).bytes) {
-    const bool repeats_are_idle = definition(op).answer == Answer::all_bits ||
-                                  (definition(op).compares() && definition(op).of != Of::magnitude);
-    if (repeats_are_idle && array_->size() > 0) array_->read(0, neutral_);
-  }
-
-  void read(std::uint64_t first, std::span<std::byte> out) const override {
-    const std::uint64_t left = array_->size() - std::min(first, array_->size());
-    const std::uint64_t real = std::min(left * neutral_.size(), out.size());
-    if (real > 0) array_->read(first, out.first(real));
-    for (std::uint64_t at = real; at < out.size(); ++at) out[at] = neutral_[at % neutral_.size()];
-  }
-
- private:
-  SourcePtr array_;
-  std::vector<std::byte> neutral_;
-};
+SourcePtr padded(const SourcePtr& array, Op op, std::uint64_t size) {
+  if (!array) return nullptr;
+  std::vector<std::byte> neutral(info(array->type()).bytes);
+  const bool repeats_are_idle = definition(op).answer == Answer::all_bits ||
+                                (definition(op).compares() && definition(op).of != Of::magnitude);
+  if (repeats_are_idle && array->size() > 0) array->read(0, neutral);
+  return std::make_shared<Source>(array->type(), size, [=](std::uint64_t first, auto out) {
+    const std::uint64_t left = array->size() - std::min(first, array->size());
+    const std::uint64_t real = std::min(left * neutral.size(), out.size());
+    if (real > 0) array->read(first, out.first(real));
+    for (std::uint64_t at = real; at < out.size(); ++at) out[at] = neutral[at % neutral.size()];
+  });
+}
 
 class Diagnoser {
  public:
-  Diagnoser(const Strategy& strategy, const Params& params, const Problem& problem,
-            InputBuffer& buffer, int place)
-      : strategy_(strategy), params_(params), problem_(problem), buffer_(buffer), place_(place) {}
+  Diagnoser(const Subject& subject, InputBuffer& buffer)
+      : subject_(subject), problem_(subject.problem), buffer_(buffer) {}
 
   std::string run() {
     PreparedCase original = prepared_at(problem_.n());
@@ -85,9 +77,7 @@ class Diagnoser {
     [[nodiscard]] std::uint64_t groups() const { return number_in(outcome.notes, kGroupsNote, 0); }
   };
 
-  PreparedCase prepared_at(std::uint64_t n) {
-    return {strategy_, params_, problem_.resized(n), buffer_, place_};
-  }
+  PreparedCase prepared_at(std::uint64_t n) { return {subject_.resized(n), buffer_}; }
 
   // Around one group and a few, whole and not; then upwards until something fails.
   void try_sizes() {
@@ -104,7 +94,7 @@ class Diagnoser {
         break;
       PreparedCase prepared = prepared_at(n);
       if (!prepared.can_run() || (n == 0 && problem_.n() > 0)) continue;
-      verify_user_code(buffer_, problem_.resized(n), kSeed, prepared);
+      verify_user_code(buffer_, kSeed, prepared);
       (prepared.outcome.stands() ? right_ : wrong_).push_back({n, std::move(prepared.outcome)});
     }
   }
@@ -158,10 +148,8 @@ class Diagnoser {
     const Value amid_poison = prepared.call(buffer_.first_copy()).value;
 
     const Problem longer = problem_.resized(problem.n() + 2 * span_);
-    const auto padded = [&](const SourcePtr& array) -> SourcePtr {
-      return array ? std::make_shared<Padded>(array, problem.op, longer.n()) : nullptr;
-    };
-    buffer_.load(longer, {padded(sources.x), padded(sources.y)});
+    buffer_.load(longer, {padded(sources.x, problem.op, longer.n()),
+                          padded(sources.y, problem.op, longer.n())});
     const Value amid_padding = prepared.call(buffer_.first_copy()).value;
     // What is left in local memory also changes from call to call.
     buffer_.load(problem, sources);
@@ -169,11 +157,9 @@ class Diagnoser {
            same_number(amid_poison, prepared.call(buffer_.first_copy()).value);
   }
 
-  const Strategy& strategy_;
-  const Params& params_;
-  Problem problem_;
+  const Subject& subject_;
+  const Problem& problem_;
   InputBuffer& buffer_;
-  int place_;
   std::uint64_t span_ = 1;  // the elements of one group
   std::vector<Probe> right_;
   std::vector<Probe> wrong_;  // by rising size
@@ -181,9 +167,8 @@ class Diagnoser {
 
 }  // namespace
 
-std::string diagnose(const Strategy& strategy, const Params& params, const Problem& problem,
-                     InputBuffer& buffer, int place) {
-  return Diagnoser(strategy, params, problem, buffer, place).run();
+std::string diagnose(const Subject& subject, InputBuffer& buffer) {
+  return Diagnoser(subject, buffer).run();
 }
 
 }  // namespace rb

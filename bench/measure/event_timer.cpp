@@ -29,7 +29,7 @@ std::optional<double> device_clock_ratio(InputBuffer& buffer) {
   for (std::uint64_t bytes = std::min<std::uint64_t>(most, 64 << 10);;
        bytes = std::min(most, 8 * bytes)) {
     fill_for_reading(buffer, bytes);
-    PreparedCase probe(*read_probe(device.backend), {}, reading(bytes), buffer);
+    PreparedCase probe({read_probe(device.backend), {}, reading(bytes)}, buffer);
     if (!probe.can_run()) throw DeviceError(probe.outcome.reason);
     probe.call(buffer.all_copies());
     if (probe.call(buffer.all_copies()).seconds < kComparableSeconds && bytes < most) continue;

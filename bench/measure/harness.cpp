@@ -9,7 +9,6 @@
 #include "core/text.h"
 #include "measure/ceiling.h"
 #include "measure/prepared_case.h"
-#include "measure/user_verification.h"
 #include "measure/verification.h"
 #include "user_code/user_reducer.h"
 
@@ -37,9 +36,6 @@ void pass_on_warnings(const Outcome& outcome, std::vector<std::string>& warnings
 
 }  // namespace
 
-Harness::Harness(std::shared_ptr<Device> device, Heartbeat& heartbeat)
-    : buffer_(std::move(device), heartbeat) {}
-
 GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
                          const Settings& settings, const Calibration& calibration) {
   const Workload& workload = group.workload;
@@ -57,7 +53,6 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   }
   const Sources sources = inputs_.sources_for(workload);
 
-  std::vector<Forecaster::Subject> subjects;
   std::deque<PreparedCase> cases;
   PreparedCases runnable;
   PreparedCases trusted;
@@ -66,8 +61,8 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   };
   for (int place = 0; place < std::ssize(group.cases); ++place) {
     const Case& spec = group.cases[place];
-    const Forecaster::Subject subject{*catalogue.find(spec.strategy, device.backend), spec.params(),
-                                      problem, place};
+    const Subject subject{*catalogue.find(spec.strategy, device.backend), spec.params(), problem,
+                          place};
     const auto excess = spec.budgeted
                             ? forecaster_.excess(subject, settings.budget, sources, buffer_)
                             : std::nullopt;
@@ -75,12 +70,10 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
       skip_over_budget(report.outcomes[place], *excess, settings.budget);
       continue;
     }
-    subjects.push_back(subject);
-    PreparedCase& prepared =
-        cases.emplace_back(subject.strategy, subject.params, problem, buffer_, place);
+    PreparedCase& prepared = cases.emplace_back(subject, buffer_);
     if (!prepared.can_run()) continue;
     if (is_users(subject.strategy)) {
-      verify_user_code(buffer_, problem, workload.data.seed, prepared);
+      verify_user_code(buffer_, workload.data.seed, prepared);
     } else {
       trusted.push_back(&prepared);
     }
@@ -102,17 +95,16 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     }
   }
 
-  for (std::size_t k = 0; k < subjects.size(); ++k) {
-    PreparedCase& prepared = cases[k];
+  for (PreparedCase& prepared : cases) {
+    const Subject& subject = prepared.subject;
     if (prepared.can_run()) {
-      forecaster_.remember(subjects[k], prepared.outcome.seconds.value_or(prepared.last_seconds()));
+      forecaster_.remember(subject, prepared.outcome.seconds.value_or(prepared.last_seconds()));
     }
-    Outcome& outcome = report.outcomes[subjects[k].place] = std::move(prepared.outcome);
+    Outcome& outcome = report.outcomes[subject.place] = std::move(prepared.outcome);
     pass_on_warnings(outcome, report.warnings);
     const bool is_baffling = outcome.reason_code == Reason::pattern || outcome.repeatable == false;
-    if (outcome.status == Status::wrong && is_baffling && is_users(subjects[k].strategy)) {
-      outcome.reason +=
-          diagnose(subjects[k].strategy, subjects[k].params, problem, buffer_, subjects[k].place);
+    if (outcome.status == Status::wrong && is_baffling && is_users(subject.strategy)) {
+      outcome.reason += diagnose(subject, buffer_);
     }
   }
   buffer_.heartbeat().announce(Heartbeat::Phase::loading);

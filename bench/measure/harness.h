@@ -14,7 +14,8 @@ namespace rb {
 // heartbeat then says which case was running.
 class Harness {
  public:
-  Harness(std::shared_ptr<Device> device, Heartbeat& heartbeat);
+  Harness(std::shared_ptr<Device> device, Heartbeat& heartbeat)
+      : buffer_(std::move(device), heartbeat) {}
 
   [[nodiscard]] InputBuffer& buffer() { return buffer_; }
 

@@ -9,7 +9,7 @@
 #include "core/machine.h"
 #include "core/text.h"
 #include "machine/stopwatch.h"
-#include "oracle/poison.h"
+#include "oracle/verdict.h"
 
 namespace rb {
 namespace {
@@ -37,19 +37,14 @@ Params declared_only(Params params, const std::vector<Parameter>& declared) {
 
 }  // namespace
 
-PreparedCase::PreparedCase(const Strategy& strategy, const Params& params, const Problem& problem,
-                           InputBuffer& buffer, int place)
-    : buffer_(buffer),
-      problem_(problem),
-      rules_(strategy.info().rules),
-      place_(place),
+PreparedCase::PreparedCase(Subject what, InputBuffer& buffer)
+    : subject(std::move(what)),
+      buffer_(buffer),
       queue_(Internals::queue_on(buffer.shared_device())) {
-  buffer.heartbeat().announce(Heartbeat::Phase::preparing, place);
-  outcome.params = params;
+  buffer.heartbeat().announce(Heartbeat::Phase::preparing, subject.place);
+  outcome.params = subject.params;
   try {
-    if (const auto skip = prepare(strategy, params)) {
-      outcome.drop(Status::skipped, skip->reason, skip->code);
-    }
+    if (const auto skip = prepare()) outcome.drop(Status::skipped, skip->reason, skip->code);
   } catch (const Unsupported& refusal) {
     outcome.drop(Status::skipped, refusal.what(), Reason::unsupported);
   } catch (const OutOfMemory& failure) {
@@ -59,31 +54,32 @@ PreparedCase::PreparedCase(const Strategy& strategy, const Params& params, const
   }
 }
 
-std::optional<Skip> PreparedCase::prepare(const Strategy& strategy, const Params& params) {
+std::optional<Skip> PreparedCase::prepare() {
+  const auto& [strategy, params, problem, place] = subject;
   Device& device = buffer_.device();
   const StrategyInfo& about = strategy.info();
-  if (auto refusal = strategy.refusal(problem_, device.info(), params)) return refusal;
+  if (auto refusal = strategy.refusal(problem, device.info(), params)) return refusal;
   if (find_strategy(library_strategies(), about.name, device.info().backend).get() == &strategy) {
     plan_.emplace(
         queue_,
-        Reduction{problem_.op, problem_.type, problem_.geometry, problem_.result_type(), about.name,
-                  declared_only(params, strategy.parameters(problem_, device.info(), params))});
+        Reduction{problem.op, problem.type, problem.geometry, problem.result_type(), about.name,
+                  declared_only(params, strategy.parameters(problem, device.info(), params))});
   } else {
-    const Prepared prepared = strategy.prepare(problem_, device, params);
+    const Prepared prepared = strategy.prepare(problem, device, params);
     if (const Skip* skip = std::get_if<Skip>(&prepared)) return *skip;
     const auto& reducer = std::get<std::shared_ptr<Reducer>>(prepared);
     adapter_ = dynamic_cast<const Adapter*>(reducer.get());
     if (adapter_ != nullptr || about.peer) {
       foreign_ = reducer;
     } else {
-      plan_ = Internals::plan_of(queue_, problem_, reducer);
+      plan_ = Internals::plan_of(queue_, problem, reducer);
     }
   }
 
   const Reducer& reducer = plan_ ? Internals::reducer_of(*plan_) : *foreign_;
   workspace_ =
       allocate_workspace(device, plan_ ? plan_->workspace_bytes() : reducer.workspace_bytes);
-  output_.emplace(device, problem_.geometry.outputs() * kRoomForAnOutput,
+  output_.emplace(device, problem.geometry.outputs() * kRoomForAnOutput,
                   adapter_ == nullptr || !adapter_->accumulates);
   outcome.params = reducer.params;
   outcome.notes = reducer.notes;
@@ -93,12 +89,13 @@ std::optional<Skip> PreparedCase::prepare(const Strategy& strategy, const Params
 void PreparedCase::arm(const Input& input) {
   const bool first = !std::exchange(called_, true);
   buffer_.heartbeat().announce(first ? Heartbeat::Phase::first_call : Heartbeat::Phase::calling,
-                               place_);
+                               subject.place);
   Device& device = buffer_.device();
   operands_ = {input.x, input.y, output_->view(), workspace_};
   if (adapter_ != nullptr) {
     own_x_ = adapter_->own_buffer(device, input.x);
-    own_y_ = info(problem_.op).inputs() == 2 ? adapter_->own_buffer(device, input.y) : own_x_;
+    own_y_ =
+        info(subject.problem.op).inputs() == 2 ? adapter_->own_buffer(device, input.y) : own_x_;
     if (own_x_) operands_.x = *own_x_;
     if (own_y_) operands_.y = *own_y_;
     adapter_->poison();
@@ -111,13 +108,13 @@ void PreparedCase::arm(const Input& input) {
 void PreparedCase::enqueue() const {
   const auto& [x, y, out, workspace, state, staging] = operands_;
   if (!plan_) return foreign_->enqueue(buffer_.device(), operands_);
-  plan_->enqueue(queue_, info(problem_.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out,
+  plan_->enqueue(queue_, info(subject.problem.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out,
                  workspace);
 }
 
 Value PreparedCase::answer() const {
   return adapter_ != nullptr ? adapter_->answer(*output_, operands_)
-                             : output_->first(problem_.result_type());
+                             : output_->first(subject.problem.result_type());
 }
 
 Call PreparedCase::call(const Input& input) {

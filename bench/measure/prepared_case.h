@@ -17,16 +17,25 @@ struct Call {
   double seconds;
 };
 
+struct Subject {
+  const Strategy& strategy;
+  Params params;
+  Problem problem;
+  int place = Heartbeat::kNobody;  // what the heartbeat calls it
+
+  [[nodiscard]] Subject resized(std::uint64_t n) const {
+    return {strategy, params, problem.resized(n), place};
+  }
+};
+
 // A strategy made ready for one problem, and what has become of it so far.
 class PreparedCase {
  public:
-  // `place` is what the heartbeat calls it. A refusal or a failed build ends up in `outcome`.
-  PreparedCase(const Strategy& strategy, const Params& params, const Problem& problem,
-               InputBuffer& buffer, int place = Heartbeat::kNobody);
+  // A refusal or a failed build ends up in `outcome`.
+  PreparedCase(Subject what, InputBuffer& buffer);
 
   [[nodiscard]] bool can_run() const { return output_.has_value(); }
   [[nodiscard]] bool blocks() const { return adapter_ != nullptr && adapter_->blocks; }
-  [[nodiscard]] const Rules& rules() const { return rules_; }
   [[nodiscard]] double last_seconds() const { return last_seconds_; }
 
   Call call(const Input& input);
@@ -37,24 +46,21 @@ class PreparedCase {
     return adapter_ != nullptr ? adapter_->stray_write() : std::nullopt;
   }
 
+  const Subject subject;
   Outcome outcome;
 
  private:
-  std::optional<Skip> prepare(const Strategy& strategy, const Params& params);
+  std::optional<Skip> prepare();
   // One call is these three in turn. The last two are timed.
   void arm(const Input& input);
   void enqueue() const;
   [[nodiscard]] Value answer() const;
 
   InputBuffer& buffer_;
-  Problem problem_;
-  Rules rules_;
-  int place_;
   Queue queue_;  // its own, so that a kernel that spoils the queue's state harms no other case
   std::optional<Plan> plan_;
-  std::shared_ptr<const Reducer>
-      foreign_;                       // in place of a plan: code that is not written as ours is
-  const Adapter* adapter_ = nullptr;  // the same, if it is one
+  std::shared_ptr<const Reducer> foreign_;  // in place of a plan, for code unlike ours
+  const Adapter* adapter_ = nullptr;        // the same, if it is one
   Buffer workspace_;
   std::optional<OutputBuffer> output_;
   std::optional<Buffer> own_x_, own_y_;

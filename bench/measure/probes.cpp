@@ -11,10 +11,6 @@ namespace {
 // On a fast GPU, starting and ending a kernel costs a thousandth of reading this much.
 constexpr std::uint64_t kGpuSpan = std::uint64_t{4} << 30;
 constexpr std::uint64_t kSeedBytes = 4 << 20;
-std::optional<double> seconds_of(const Outcome& outcome, bool device_clock) {
-  return device_clock ? outcome.device_seconds : outcome.seconds;
-}
-
 }  // namespace
 
 Problem reading(std::uint64_t bytes) { return {Op::bit_xor, Type::u32, bytes / 4}; }
@@ -35,9 +31,9 @@ std::uint64_t ceiling_span(const DeviceInfo& device) {
 ReadProbes::ReadProbes(InputBuffer& buffer, const std::vector<Params>& shapes, std::uint64_t bytes,
                        const NextInput& next_input, std::vector<Timed>& entries)
     : bytes_(bytes) {
-  const StrategyPtr probe = read_probe(buffer.device().info().backend);
+  const Strategy& probe = read_probe(buffer.device().info().backend);
   for (const Params& shape : shapes) {
-    PreparedCase& prepared = cases_.emplace_back(*probe, shape, reading(bytes), buffer);
+    PreparedCase& prepared = cases_.emplace_back(Subject{probe, shape, reading(bytes)}, buffer);
     if (prepared.can_run()) entries.push_back({&prepared, next_input, {}});
   }
 }
@@ -45,8 +41,8 @@ ReadProbes::ReadProbes(InputBuffer& buffer, const std::vector<Params>& shapes, s
 const Outcome* ReadProbes::best(bool device_clock) const {
   const Outcome* best = nullptr;
   for (const PreparedCase& prepared : cases_) {
-    const auto seconds = seconds_of(prepared.outcome, device_clock);
-    if (seconds > 0 && (best == nullptr || seconds < seconds_of(*best, device_clock))) {
+    const auto seconds = prepared.outcome.seconds_on(device_clock);
+    if (seconds > 0 && (best == nullptr || seconds < best->seconds_on(device_clock))) {
       best = &prepared.outcome;
     }
   }
@@ -56,11 +52,11 @@ const Outcome* ReadProbes::best(bool device_clock) const {
 std::optional<double> ReadProbes::bytes_per_second(bool device_clock) const {
   const Outcome* fastest = best(device_clock);
   if (fastest == nullptr) return std::nullopt;
-  return static_cast<double>(bytes_) / *seconds_of(*fastest, device_clock);
+  return static_cast<double>(bytes_) / *fastest->seconds_on(device_clock);
 }
 
 std::vector<Params> probe_shapes(const DeviceInfo& device) {
-  auto parameters = read_probe(device.backend)->parameters(reading(kSeedBytes), device, {});
+  auto parameters = read_probe(device.backend).parameters(reading(kSeedBytes), device, {});
   std::erase_if(parameters, [](const Parameter& parameter) { return parameter.name == "SHAPE"; });
   const Parameter& form = parameters.front();
   std::vector<Params> shapes;

@@ -3,9 +3,8 @@
 
 #include "inputs/generator.h"
 #include "measure/prepared_case.h"
-#include "measure/user_verification.h"
 #include "measure/verification.h"
-#include "oracle/special_inputs.h"
+#include "oracle/pattern.h"
 #include "oracle/verdict.h"
 
 namespace rb {
@@ -69,14 +68,14 @@ class Checker {
   void attempt(const Problem& problem, const Sources& sources, bool random,
                const std::string& where) {
     if (result_.status != CheckStatus::passed) return;
-    PreparedCase prepared(strategy_, check_.params, problem, buffer_, 0);
+    PreparedCase prepared({strategy_, check_.params, problem, 0}, buffer_);
     const Outcome& outcome = prepared.outcome;
     const bool simulated = check_.effort == StrategyCheck::Effort::simulated;
     if (prepared.can_run()) {
       ran_any_ = true;
       flushes_subnormals_ = outcome.notes.contains("subnormals");
       if (random && !simulated) {
-        is_users_ ? verify_user_code(buffer_, problem, 1, prepared)
+        is_users_ ? verify_user_code(buffer_, 1, prepared)
                   : verify_patterns(buffer_, problem, 1, {&prepared});
       }
       if (outcome.stands())
@@ -89,7 +88,7 @@ class Checker {
                  fmt::format("{}: {}", where, outcome.reason), outcome.expected.value_or(""),
                  outcome.value.value_or("")};
       if (is_users_ && outcome.reason_code == Reason::pattern) {
-        result_.reason += diagnose(strategy_, check_.params, problem, buffer_, 0);
+        result_.reason += diagnose(prepared.subject, buffer_);
       }
     }
   }

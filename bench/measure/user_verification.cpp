@@ -1,4 +1,3 @@
-#include "measure/user_verification.h"
 
 #include <fmt/format.h>
 
@@ -14,8 +13,8 @@ namespace rb {
 namespace {
 
 // Where a call changes the input or what lies around it, if it does.
-std::optional<std::string> tampering(InputBuffer& buffer, const Problem& problem,
-                                     PreparedCase& prepared) {
+std::optional<std::string> tampering(InputBuffer& buffer, PreparedCase& prepared) {
+  const Problem& problem = prepared.subject.problem;
   const InputLayout layout(problem);
   if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
   buffer.load(problem, patterns_for(problem, 1).front().sources);
@@ -40,12 +39,11 @@ std::optional<std::string> tampering(InputBuffer& buffer, const Problem& problem
 
 }  // namespace
 
-void verify_user_code(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
-                      PreparedCase& prepared) {
-  if (const auto found = tampering(buffer, problem, prepared)) {
+void verify_user_code(InputBuffer& buffer, std::uint64_t seed, PreparedCase& prepared) {
+  if (const auto found = tampering(buffer, prepared)) {
     return prepared.outcome.drop(Status::wrong, *found, Reason::pattern);
   }
-  verify_patterns(buffer, problem, seed, {&prepared});
+  verify_patterns(buffer, prepared.subject.problem, seed, {&prepared});
 }
 
 }  // namespace rb

@@ -8,7 +8,6 @@
 #include "core/hash.h"
 #include "inputs/digest.h"
 #include "oracle/pattern.h"
-#include "oracle/poison.h"
 #include "oracle/verdict.h"
 
 namespace rb {
@@ -18,7 +17,8 @@ bool is_in_the_running(const PreparedCase* prepared) {
   return prepared->can_run() && prepared->outcome.stands();
 }
 
-void run_trial(InputBuffer& buffer, const Trial& trial, Value expected, PreparedCase& prepared) {
+void run_trial(InputBuffer& buffer, const Trial& trial, PreparedCase& prepared) {
+  const Value expected = trial.expected;
   const Value got = prepared.call(buffer.first_copy()).value;
   if (const auto stray_write = prepared.stray_write()) {
     prepared.outcome.drop(Status::wrong, *stray_write, Reason::pattern);
@@ -45,19 +45,11 @@ void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t 
                      const PreparedCases& cases) {
   for (const Pattern& pattern : patterns_for(problem, seed)) {
     if (std::ranges::none_of(cases, is_in_the_running)) return;
-    const bool needs_oracle =
-        std::ranges::any_of(pattern.trials, [](const Trial& trial) { return !trial.expected; });
-    const auto oracle = make_oracle(problem.op, problem.type);
-    buffer.load(problem, pattern.sources, [&](InputBuffer::Piece x, InputBuffer::Piece y) {
-      if (needs_oracle) oracle->add(x, y);
-    });
-    const Value unplanted = oracle->finish().value;
-
+    buffer.load(problem, pattern.sources);
     for (const Trial& trial : pattern.trials) {
       for (const Plant& plant : trial.plants) buffer.plant(plant.index, plant.element);
       for (PreparedCase* prepared : cases) {
-        if (!is_in_the_running(prepared)) continue;
-        run_trial(buffer, trial, trial.expected.value_or(unplanted), *prepared);
+        if (is_in_the_running(prepared)) run_trial(buffer, trial, *prepared);
       }
       for (const Plant& plant : trial.plants) restore(buffer, *pattern.sources.x, plant);
     }
@@ -96,8 +88,8 @@ void Verifier::judge(PreparedCase& prepared, Value answer) {
 }
 
 void Verifier::record(PreparedCase& prepared, Value answer) {
-  const Verdict verdict =
-      rb::judge(problem_, *sources_.x, expected_, answer, prepared.rules(), tolerance_);
+  const Verdict verdict = rb::judge(problem_, *sources_.x, expected_, answer,
+                                    prepared.subject.strategy.info().rules, tolerance_);
   Outcome& outcome = prepared.outcome;
   const bool graver = verdict.status > outcome.status;
   const bool further_off =

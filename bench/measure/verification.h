@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <string>
 
@@ -41,5 +42,16 @@ class Verifier {
 // Both checks, over awkward sizes and special values. A user's strategy is told why it is wrong.
 CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
                                 InputBuffer& buffer, bool is_users = false);
+
+// A larger input is not read back to see whether a kernel changed it.
+inline constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
+
+// The first check, for a user's kernel. It has the buffer to itself, because it may write to the
+// input and so spoil the answers of others.
+void verify_user_code(InputBuffer& buffer, std::uint64_t seed, PreparedCase& prepared);
+
+// What further runs show about a kernel that was wrong on its problem: lines to follow its reason,
+// each after a line end. Overwrites the buffer.
+std::string diagnose(const Subject& subject, InputBuffer& buffer);
 
 }  // namespace rb

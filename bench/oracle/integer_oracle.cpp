@@ -13,15 +13,14 @@ namespace {
 template <class Unsigned, class Combine, bool kProducts = false>
 class IntegerOracle final : public Oracle {
  public:
-  IntegerOracle(Type type, Unsigned identity)
-      : type_(type), identity_(identity), total_(identity) {}
+  explicit IntegerOracle(Type type) : type_(type) {}
 
   void add(std::span<const std::byte> x, std::span<const std::byte> y) override {
     if (y.empty()) y = x;
     std::mutex mutex;
     for_each_chunk(x.size() / sizeof(Unsigned), [&](std::size_t begin, std::size_t end) {
-      const Unsigned part = vectorised([=, identity = identity_] {
-        Unsigned total = identity;
+      const Unsigned part = vectorised([=] {
+        Unsigned total = kIdentity;
         for (auto i = begin; i < end; ++i) {
           const Unsigned factor = kProducts ? load<Unsigned>(y.data(), i) : 1;
           total = Combine{}(total, load<Unsigned>(x.data(), i) * factor);
@@ -36,26 +35,24 @@ class IntegerOracle final : public Oracle {
   Expected finish() override { return {Value::of(type_, total_)}; }
 
  private:
+  static constexpr Unsigned kIdentity = std::is_same_v<Combine, std::bit_and<>> ? ~Unsigned{0} : 0;
   Type type_;
-  Unsigned identity_;
-  Unsigned total_;
+  Unsigned total_ = kIdentity;
 };
 
 template <class Unsigned>
 std::unique_ptr<Oracle> of_width(Op op, Type type) {
   if (definition(op).of != Of::value) {
-    return std::make_unique<IntegerOracle<Unsigned, std::plus<>, true>>(type, 0);
+    return std::make_unique<IntegerOracle<Unsigned, std::plus<>, true>>(type);
   }
-  switch (definition(op).answer) {
-    case Answer::all_bits:
-      return std::make_unique<IntegerOracle<Unsigned, std::bit_and<>>>(type, ~Unsigned{0});
-    case Answer::any_bits:
-      return std::make_unique<IntegerOracle<Unsigned, std::bit_or<>>>(type, 0);
-    case Answer::parity:
-      return std::make_unique<IntegerOracle<Unsigned, std::bit_xor<>>>(type, 0);
-    default:
-      return std::make_unique<IntegerOracle<Unsigned, std::plus<>>>(type, 0);
-  }
+  const Answer answer = definition(op).answer;
+  if (answer == Answer::all_bits)
+    return std::make_unique<IntegerOracle<Unsigned, std::bit_and<>>>(type);
+  if (answer == Answer::any_bits)
+    return std::make_unique<IntegerOracle<Unsigned, std::bit_or<>>>(type);
+  if (answer == Answer::parity)
+    return std::make_unique<IntegerOracle<Unsigned, std::bit_xor<>>>(type);
+  return std::make_unique<IntegerOracle<Unsigned, std::plus<>>>(type);
 }
 
 }  // namespace

@@ -47,10 +47,10 @@ std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t seed) {
 void fill_with_poison(Op op, Type type, std::span<std::byte> out) {
   // Equal words would cancel in pairs under xor.
   const Random random(out.size(), kPatternStream);
-  auto fill = definition(op).answer == Answer::parity
-                  ? by_index([=](std::uint64_t i) { return random(i) | 1; })
-                  : by_index([bits = poison_bits(op, type)](std::uint64_t) { return bits; });
-  computed(type, out.size() / info(type).bytes, std::move(fill))->read(0, out);
+  const auto fill = definition(op).answer == Answer::parity
+                        ? by_index([=](std::uint64_t i) { return random(i) | 1; })
+                        : by_index([bits = poison_bits(op, type)](std::uint64_t) { return bits; });
+  computed(type, out.size() / info(type).bytes, fill)->read(0, out);
 }
 
 }  // namespace rb

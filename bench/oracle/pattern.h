@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -23,7 +22,7 @@ struct Plant {
 struct Trial {
   std::string description;  // completes "on ...": "a winner planted last"
   std::vector<Plant> plants;
-  std::optional<Value> expected;  // empty: the oracle's answer for the pattern as it is
+  Value expected;
 };
 
 // An input whose answer is the same in any order, and in which a lost, repeated or misplaced
@@ -48,5 +47,19 @@ Value answer_for(Op op, Type type, std::span<const std::byte> elements);
 
 // Streams of a seed. The generators use those below.
 inline constexpr std::uint64_t kPatternStream = 16;
+
+// A small input of a kind that has tripped up reduction libraries. Its answer does not depend on
+// the order of operations, beyond rounding.
+struct SpecialInput {
+  std::string description;
+  Sources sources;
+};
+
+// Those that mean something for the operator and type. Subnormals only with `subnormals`, and sums
+// that only a correctly rounded strategy gets right only with `exact`.
+std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool exact);
+
+// `numbers` in the element type. Complex elements take them in pairs.
+SourcePtr source_of_numbers(Type type, const std::vector<double>& numbers);
 
 }  // namespace rb

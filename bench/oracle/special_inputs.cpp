@@ -1,4 +1,4 @@
-#include "oracle/special_inputs.h"
+#include "oracle/pattern.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -7,6 +7,8 @@
 #include <cmath>
 #include <limits>
 
+#include "inputs/scalar.h"
+
 namespace rb {
 namespace {
 
@@ -14,33 +16,6 @@ using Numbers = std::vector<double>;
 
 constexpr double kInf = std::numeric_limits<double>::infinity();
 constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
-
-struct Range {
-  double largest;    // a power of two
-  double subnormal;  // the smallest
-};
-
-Range range_of(Type type) {
-  if (type == Type::f16) return {0x1p15, 0x1p-24};
-  if (type == Type::bf16) return {0x1p127, 0x1p-133};
-  return info(type).arithmetic == Type::f32 ? Range{0x1p127, 0x1p-149} : Range{0x1p1023, 0x1p-1074};
-}
-
-template <class T>
-T element_of(double number) {
-  if constexpr (std::is_same_v<T, F16>) {
-    return to_f16(number);
-  } else if constexpr (std::is_same_v<T, BF16>) {
-    return to_bf16(number);
-  } else if constexpr (std::is_integral_v<T>) {
-    // Infinities stand for the extremes, and negative numbers wrap.
-    if (number == kInf) return std::numeric_limits<T>::max();
-    if (number == -kInf) return std::numeric_limits<T>::min();
-    return static_cast<T>(static_cast<std::int64_t>(number));
-  } else {
-    return static_cast<T>(number);
-  }
-}
 
 // `number` throughout, but for `odd` at each of the `places`: spread over groups, lanes and tails.
 Numbers long_run(double number, double odd, std::initializer_list<std::size_t> places) {
@@ -96,15 +71,21 @@ std::string describe(const Numbers& numbers) {
 }  // namespace
 
 SourcePtr source_of_numbers(Type type, const Numbers& numbers) {
-  return visit(scalar_of(type), [&](auto tag) -> SourcePtr {
-    if constexpr (is_complex(tag())) {
-      return nullptr;
-    } else {
-      std::vector<Stored<tag()>> elements(numbers.size());
-      std::ranges::transform(numbers, elements.begin(), element_of<Stored<tag()>>);
-      return source_from(type, elements);
+  const std::size_t width = info(scalar_of(type)).bytes;
+  std::vector<std::byte> bytes(numbers.size() * width);
+  for (std::size_t k = 0; k < numbers.size(); ++k) {
+    const double number = numbers[k];
+    if (!is_integer(type)) {
+      store_number({number, 0}, scalar_of(type), &bytes[k * width]);
+      continue;
     }
-  });
+    // Infinities stand for the extremes, and negative numbers wrap.
+    const std::uint64_t least = is_unsigned(type) ? 0 : 1ULL << (8 * width - 1);
+    const std::uint64_t word =
+        std::isinf(number) ? (number < 0 ? least : ~least) : static_cast<std::int64_t>(number);
+    std::memcpy(&bytes[k * width], &word, width);
+  }
+  return source_from_bytes(type, std::move(bytes));
 }
 
 std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool exact) {
@@ -113,7 +94,9 @@ std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool
     all.insert(all.end(), more.begin(), more.end());
   };
   if (!is_integer(type)) {
-    const auto [largest, tiny] = range_of(type);
+    const Format format = format_of(type);
+    const double largest = std::ldexp(1, format.bias());
+    const double tiny = std::ldexp(2, -format.bias() - format.fraction_bits);
     add(for_floats());
     if (subnormals) add({{0, tiny, 0, 0}, long_run(tiny, -3 * tiny, {1000})});
     if (op == Op::nrm2) {

@@ -8,7 +8,6 @@
 #include <vector>
 
 #include "inputs/scalar.h"
-#include "oracle/poison.h"
 
 namespace rb {
 namespace {

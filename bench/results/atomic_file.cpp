@@ -1,6 +1,5 @@
 #include "results/atomic_file.h"
 
-#include <fcntl.h>
 #include <fmt/format.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -27,17 +26,12 @@ fs::path draft_of(const fs::path& path) {
 // Returns errno, or 0.
 int write_whole(const fs::path& path, std::string_view text, bool is_draft) {
   if (is_draft) unlink(path.c_str());
-  const int file =
-      open(path.c_str(), O_WRONLY | O_CLOEXEC | (is_draft ? O_CREAT | O_EXCL : 0), 0666);
-  if (file < 0) return errno;
-  int error = 0;
-  while (!text.empty() && error == 0) {
-    const ssize_t written = write(file, text.data(), text.size());
-    if (written >= 0) text.remove_prefix(written);
-    if (written < 0 && errno != EINTR) error = errno;
-  }
-  if (error == 0 && is_draft && fsync(file) != 0) error = errno;
-  if (close(file) != 0 && error == 0) error = errno;
+  std::FILE* file = std::fopen(path.c_str(), is_draft ? "wxe" : "we");
+  if (file == nullptr) return errno;
+  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
+                       std::fflush(file) == 0 && (!is_draft || fsync(fileno(file)) == 0);
+  int error = written ? 0 : errno;
+  if (std::fclose(file) != 0 && error == 0) error = errno;
   return error;
 }
 

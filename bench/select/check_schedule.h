@@ -31,17 +31,8 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
 // A pattern is a name, the first parts of one ("atomic/local"), or has * and ? as in a shell.
 bool check_matches(const std::string& pattern, const std::string& name);
 
-// The checks that may fail without failing the run.
-class KnownFailures {
- public:
-  // The file has one pattern a line. Anything after it, and a line that starts with #, is a
-  // comment. With no path, nothing may fail. Throws UsageError.
-  explicit KnownFailures(const std::string& path);
-
-  [[nodiscard]] bool excuses(const std::string& check) const;
-
- private:
-  std::vector<std::string> patterns_;
-};
+// The patterns of the checks that may fail without failing the run: one a line. Anything after it,
+// and a line that starts with #, is a comment. With no path there are none. Throws UsageError.
+Words read_known_failures(const std::string& path);
 
 }  // namespace rb

@@ -14,11 +14,6 @@
 namespace rb {
 namespace {
 
-template <class T>
-void add_once(std::vector<T>& items, const T& item) {
-  if (std::ranges::count(items, item) == 0) items.push_back(item);
-}
-
 template <class Table>
 auto pick_ids(std::string_view flag, const Words& given, const Table& table,
               const Words& otherwise) {

@@ -49,7 +49,7 @@ Search::Space space_of(const TuningTask& task, const DeviceInfo& device,
                        const Catalogue& catalogue) {
   return [&task, &device, strategy = catalogue.find(task.spec.strategy, device.backend)](
              Params point) -> std::optional<std::vector<Parameter>> {
-    point.insert(task.spec.chosen.begin(), task.spec.chosen.end());
+    point = joined(point, task.spec.chosen);
     const Problem problem = task.workload.problem();
     if (strategy->refusal(problem, device, point)) return std::nullopt;
     auto parameters = strategy->parameters(problem, device, point);

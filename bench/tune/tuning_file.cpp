@@ -136,7 +136,7 @@ void apply_tuning(Schedule& schedule, const TuningFile& file,
           "the tuning of {} on {} in {} is stale, and is not used: the kernel or the driver has "
           "changed; run `reducebench tune` again",
           spec.strategy, device.id, file.path());
-      if (std::ranges::count(warnings, warning) == 0) warnings.push_back(warning);
+      add_once(warnings, warning);
     }
   }
 }

@@ -52,7 +52,7 @@ std::vector<std::string> kernels_in(const std::string& source) {
     if (!searching) continue;
     if (tokens[k] == ")") --depth;
     if (tokens[k] != "(" || depth++ > 0 || tokens[k - 1].starts_with("__")) continue;
-    if (std::ranges::count(kernels, tokens[k - 1]) == 0) kernels.push_back(tokens[k - 1]);
+    add_once(kernels, tokens[k - 1]);
     searching = false;
     depth = 0;
   }

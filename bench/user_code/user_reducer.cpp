@@ -10,7 +10,7 @@
 #include "backends/opencl/opencl_device.h"
 #include "backends/opencl/opencl_program.h"
 #include "cases/adapter.h"
-#include "oracle/poison.h"
+#include "oracle/verdict.h"
 #include "user_code/partials.h"
 
 namespace rb {

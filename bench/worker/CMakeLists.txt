@@ -1,4 +1,4 @@
 rb_cold_layer(worker
-  channel.cpp interruption.cpp messages.cpp race_detector.cpp runner.cpp serve.cpp survey.cpp
+  channel.cpp interruption.cpp messages.cpp race_detector.cpp runner.cpp serve.cpp
   worker.cpp)
 target_link_libraries(rb_worker PUBLIC rb_conformance rb_cases PRIVATE rb_measure)

@@ -93,26 +93,26 @@ void unpack(const json& packed, T& value) {
   }
 }
 
+}  // namespace
+
 // CBOR, unlike JSON, carries NaN and file names that are not UTF-8.
 template <class Message>
-Bytes to_bytes(Message message) {
+Bytes encode(Message message) {
   return json::to_cbor(pack(message));
 }
 
 template <class Message>
-Message from_bytes(const Bytes& bytes) {
+Message decode(const Bytes& bytes) {
   Message message;
   unpack(json::from_cbor(bytes), message);
   return message;
 }
 
-}  // namespace
-
-Bytes encode(const Request& request) { return to_bytes(request); }
-Bytes encode(const Reply& reply) { return to_bytes(reply); }
-Bytes encode(const KernelFiles& kernels) { return to_bytes(kernels); }
-KernelFiles decode_kernels(const Bytes& bytes) { return from_bytes<KernelFiles>(bytes); }
-Request decode_request(const Bytes& bytes) { return from_bytes<Request>(bytes); }
-Reply decode_reply(const Bytes& bytes) { return from_bytes<Reply>(bytes); }
+template Bytes encode(Request);
+template Request decode(const Bytes&);
+template Bytes encode(Reply);
+template Reply decode(const Bytes&);
+template Bytes encode(KernelFiles);
+template KernelFiles decode(const Bytes&);
 
 }  // namespace rb

@@ -8,9 +8,19 @@
 #include "cases/heartbeat.h"
 #include "cases/kernel_file.h"
 #include "cases/record.h"
-#include "worker/survey.h"
+#include "core/device.h"
+#include "machine/missing_devices.h"
 
 namespace rb {
+
+struct Survey {
+  std::vector<DeviceInfo> devices;
+  std::vector<Finding> findings;  // why a device that one would expect is missing
+};
+
+// This loads drivers, so only the worker calls it. What is missing from OpenCL is judged with
+// the devices of the back ends `before` it in view.
+Survey survey_backend(Backend backend, const std::vector<DeviceInfo>& before);
 
 // What the main process asks of the worker, each with the type of its reply.
 
@@ -52,12 +62,11 @@ using Request = std::variant<SurveyRequest, CalibrationRequest, GroupRequest, De
 using Reply = std::variant<Failure, Survey, Calibration, GroupReport, CheckOutcome>;
 
 using Bytes = std::vector<std::uint8_t>;
-Bytes encode(const Request& request);
-Bytes encode(const Reply& reply);
-// The first message that a worker gets, and the only one with no reply.
-Bytes encode(const KernelFiles& kernels);
-KernelFiles decode_kernels(const Bytes& bytes);
-Request decode_request(const Bytes& bytes);
-Reply decode_reply(const Bytes& bytes);
+// For Request, Reply and KernelFiles, the first message that a worker gets and the only one with
+// no reply.
+template <class Message>
+Bytes encode(Message message);
+template <class Message>
+Message decode(const Bytes& bytes);
 
 }  // namespace rb

@@ -14,12 +14,11 @@
 namespace rb {
 namespace {
 
-constexpr const char* kProgram = "oclgrind";
 constexpr std::size_t kMostFaults = 4;
 
 bool is_installed() {
   return std::ranges::any_of(split(environment("PATH").value_or(""), ':'), [](const auto& folder) {
-    return access((std::filesystem::path(folder) / kProgram).c_str(), X_OK) == 0;
+    return access((std::filesystem::path(folder) / "oclgrind").c_str(), X_OK) == 0;
   });
 }
 
@@ -50,11 +49,8 @@ std::vector<std::string> faults_in(const std::string& log) {
     }
   }
   std::vector<std::string> faults;
-  for (auto& report : reports) {
-    if (faults.size() < kMostFaults && std::ranges::count(faults, report) == 0) {
-      faults.push_back(std::move(report));
-    }
-  }
+  for (const auto& report : reports) add_once(faults, report);
+  faults.resize(std::min(faults.size(), kMostFaults));
   return faults;
 }
 
@@ -72,17 +68,11 @@ std::string RaceDetector::log_path() const {
 
 std::vector<std::string> RaceDetector::wrapper() const {
   // The optimiser would hide faults, and --uninitialized crashes on the vectors that it makes.
-  return {kProgram,
-          "--data-races",
-          "--uninitialized",
-          "--build-options",
-          "-cl-opt-disable",
-          "--max-errors",
-          "100",
-          "--compute-units",
-          "2",
-          "--log",
-          log_path()};
+  return split(
+      "oclgrind --data-races --uninitialized --build-options -cl-opt-disable --max-errors 100 "
+      "--compute-units 2 --log " +
+          log_path(),
+      ' ');
 }
 
 std::optional<std::string> RaceDetector::take_report() const {

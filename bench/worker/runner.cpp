@@ -66,7 +66,7 @@ void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending
       for (std::size_t k = 0; k < pending.size(); ++k) {
         pending[k]->outcome = std::move(report->outcomes.at(k));
       }
-      for (const auto& warning : report->warnings) warn(warning);
+      for (const auto& warning : report->warnings) add_once(warnings_, warning);
       return;
     }
     const Failure& failure = std::get<Failure>(reply);
@@ -90,9 +90,12 @@ Calibration Runner::calibration_of(const DeviceInfo& device) {
     const auto* failure = std::get_if<Failure>(&reply);
     calibrations_[device.id] = failure != nullptr ? Calibration{} : std::get<Calibration>(reply);
     if (failure != nullptr) {
-      warn(fmt::format("the ceiling of {} could not be measured: {}", device.id, failure->reason));
+      add_once(warnings_, fmt::format("the ceiling of {} could not be measured: {}", device.id,
+                                      failure->reason));
     } else if (device.backend != Backend::host && !calibrations_[device.id].device_clock) {
-      warn(device.id + " has an event timer that disagrees with the wall clock; it is not used");
+      add_once(
+          warnings_,
+          device.id + " has an event timer that disagrees with the wall clock; it is not used");
     }
   }
   return calibrations_[device.id];
@@ -100,10 +103,6 @@ Calibration Runner::calibration_of(const DeviceInfo& device) {
 
 std::string Runner::running(int place) const {
   return place >= 0 && place < std::ssize(sent_.cases) ? sent_.cases[place].name : "";
-}
-
-void Runner::warn(const std::string& warning) {
-  if (std::ranges::count(warnings_, warning) == 0) warnings_.push_back(warning);
 }
 
 }  // namespace rb

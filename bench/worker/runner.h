@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "cases/record.h"
-#include "worker/survey.h"
+#include "worker/messages.h"
 #include "worker/worker.h"
 
 namespace rb {
@@ -37,7 +37,6 @@ class Runner {
  private:
   Calibration calibration_of(const DeviceInfo& device);
   void run_together(const DeviceInfo& device, std::vector<Record*> pending);
-  void warn(const std::string& warning);
 
   Worker& worker_;
   Settings settings_;

@@ -3,10 +3,14 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <new>
 #include <utility>
 
 #include "api/internals.h"
+#include "backends/cuda/cuda_backend.h"
+#include "backends/host/host.h"
+#include "backends/opencl/opencl.h"
 #include "conformance/device_checks.h"
 #include "core/names.h"
 #include "jit/kernel_device.h"
@@ -15,6 +19,7 @@
 #include "measure/probes.h"
 #include "measure/verification.h"
 #include "worker/channel.h"
+#include "worker/messages.h"
 
 namespace rb {
 namespace {
@@ -99,11 +104,26 @@ int serve() {
   fcntl(kWorkerSocket, F_SETFD, FD_CLOEXEC);
   const auto kernels = receive_message(kWorkerSocket);
   if (!kernels) return 0;
-  Server server(*map_heartbeat(kWorkerHeartbeat), decode_kernels(*kernels));
+  Server server(*map_heartbeat(kWorkerHeartbeat), decode<KernelFiles>(*kernels));
   while (const auto message = receive_message(kWorkerSocket)) {
-    if (!send_message(kWorkerSocket, encode(server.answer(decode_request(*message))))) break;
+    if (!send_message(kWorkerSocket, encode(server.answer(decode<Request>(*message))))) break;
   }
   return 0;
+}
+
+Survey survey_backend(Backend backend, const std::vector<DeviceInfo>& before) {
+  if (backend == Backend::host) return {{describe_host()}, {}};
+  if (backend == Backend::cuda) {
+    CudaSurvey cuda = survey_cuda();
+    std::error_code ignored;
+    const bool has_nvidia_gpu = std::filesystem::exists("/dev/nvidiactl", ignored);
+    if (!cuda.devices.empty() || !has_nvidia_gpu) return {cuda.devices, {}};
+    return {{}, {{"NVIDIA's GPU is not available through CUDA", cuda.why_none, true}}};
+  }
+  const OpenclSurvey opencl = survey_opencl();
+  std::vector<DeviceInfo> all = before;
+  all.insert(all.end(), opencl.devices.begin(), opencl.devices.end());
+  return {opencl.devices, explain_missing_devices(all, opencl.platforms_without_devices)};
 }
 
 }  // namespace rb

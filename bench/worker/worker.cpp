@@ -135,7 +135,7 @@ Reply Worker::await_reply() {
     if (on_tick) on_tick(heartbeat_->subject);
   }
   const auto message = receive_message(socket_);
-  return message ? decode_reply(*message) : crash_report();
+  return message ? decode<Reply>(*message) : crash_report();
 }
 
 double Worker::allowance() const {

@@ -32,12 +32,14 @@ Queue Queue::adopt(_cl_command_queue* queue) {
 
 CUstream_st* Queue::cuda_stream() const {
   const rb::Device& device = *state_->device;
-  return device.info().backend == Backend::cuda ? rb::cuda_stream_of(device) : nullptr;
+  return device.info().backend == Backend::cuda ? static_cast<CUstream_st*>(device.handle())
+                                                : nullptr;
 }
 
 _cl_command_queue* Queue::opencl_queue() const {
   const rb::Device& device = *state_->device;
-  return device.info().backend == Backend::opencl ? rb::opencl_queue_of(device) : nullptr;
+  return device.info().backend == Backend::opencl ? static_cast<_cl_command_queue*>(device.handle())
+                                                  : nullptr;
 }
 
 void Queue::wait() const {

@@ -7,8 +7,8 @@
 
 namespace rb {
 
-const std::vector<StrategyPtr>& library_strategies() {
-  static const std::vector<StrategyPtr> strategies = {
+static std::vector<StrategyPtr> every_strategy() {
+  std::vector<StrategyPtr> strategies = {
       kernel_strategy("atomic", "one global atomic for each element"),
       kernel_strategy("host_partials", "each work-item writes its term; the host folds them"),
       kernel_strategy("tree", "a tree in local memory; the host folds the partials"),
@@ -21,10 +21,13 @@ const std::vector<StrategyPtr>& library_strategies() {
       kernel_strategy("compensated", "tuned, with each addition's rounding error carried along"),
       kernel_strategy("exact", "the true sum, rounded once: the same bits on every device",
                       {.correctly_rounded = true}),
-      host_tuned(),
-      host_compensated(),
-      host_exact(),
   };
+  std::ranges::copy(host_strategies(), std::back_inserter(strategies));
+  return strategies;
+}
+
+const std::vector<StrategyPtr>& library_strategies() {
+  static const std::vector<StrategyPtr> strategies = every_strategy();
   return strategies;
 }
 

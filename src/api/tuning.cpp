@@ -33,11 +33,6 @@ TuningKey key_of(const TuningSubject& subject) {
           fixed};
 }
 
-Params joined(Params fixed, const Params& tuned) {
-  fixed.insert(tuned.begin(), tuned.end());
-  return fixed;
-}
-
 }  // namespace
 
 std::uint64_t size_class(std::uint64_t n) {

@@ -96,6 +96,8 @@ class Device {
   virtual ~Device() = default;
 
   [[nodiscard]] virtual const DeviceInfo& info() const = 0;
+  // The driver's own stream or queue.
+  [[nodiscard]] virtual void* handle() const { return nullptr; }
   virtual Buffer allocate(std::uint64_t bytes) = 0;
 
   // Each of these three returns when its work is done. A copy's two views must not overlap.

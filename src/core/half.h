@@ -5,7 +5,7 @@
 
 namespace rb {
 
-// The 16-bit storage formats. Widening is exact; narrowing rounds once, to nearest even.
+// The 16-bit storage formats. Widening them is exact.
 struct F16 {
   std::uint16_t bits;
 };
@@ -23,8 +23,5 @@ inline float to_float(F16 x) {
   const std::uint32_t rebias = magnitude >= 0x7c00U ? 224U << 23 : 112U << 23;
   return std::bit_cast<float>(sign | (magnitude < 0x400U ? subnormal : (magnitude << 13) + rebias));
 }
-
-F16 to_f16(double x);
-BF16 to_bf16(double x);
 
 }  // namespace rb

@@ -12,6 +12,7 @@ enum class Family { additive, norm, extreme, position, bitwise };
 
 // What an operator takes from each element.
 enum class Term { element, product, square, magnitude };
+constexpr bool multiplies(Term term) { return term == Term::product || term == Term::square; }
 
 // What the host must know of an operator. Its arithmetic is kernels/ops/<name>.h.
 struct Operator {
@@ -25,9 +26,6 @@ struct Operator {
   std::string_view description;
 
   [[nodiscard]] constexpr int inputs() const { return term == Term::product ? 2 : 1; }
-  [[nodiscard]] constexpr bool multiplies() const {
-    return term == Term::product || term == Term::square;
-  }
 };
 
 // clang-format off

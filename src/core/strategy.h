@@ -45,6 +45,12 @@ constexpr std::string_view name_of(Reason reason) {
 
 using Notes = std::map<std::string, std::string>;
 
+// `chosen`, and those of `others` that it leaves open.
+inline Params joined(Params chosen, const Params& others) {
+  chosen.insert(others.begin(), others.end());
+  return chosen;
+}
+
 struct Parameter {
   std::string name;
   std::string default_value;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
@@ -18,6 +19,11 @@ std::string_view trim(std::string_view text);
 std::vector<std::string> split(std::string_view text, char separator);
 // The items of comma-separated lists, trimmed and in lower case.
 std::vector<std::string> items_of(const std::vector<std::string>& lists);
+
+// Keeps the order of first mention.
+inline void add_once(std::vector<std::string>& items, const std::string& item) {
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+}
 
 // The whole of `text` as a decimal number.
 template <class Number>

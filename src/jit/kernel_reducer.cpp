@@ -4,7 +4,7 @@
 #include <array>
 #include <utility>
 
-#include "jit/host_fold.h"
+#include "jit/scalar_operator.h"
 
 namespace rb {
 namespace {
@@ -19,6 +19,25 @@ ArrayView whole_of(ArrayView view) {
 
 Value count(std::uint64_t number) { return {Type::u64, number}; }
 
+// Folds, in order, the accumulators that a kernel left for the host. Returns the answer's bits.
+template <class Operator>
+std::uint64_t fold_on_host(Device& device, const ArrayView& partials,
+                           std::span<std::byte> staging) {
+  typename Operator::Acc total = Operator::identity();
+  typename Operator::Acc partial;
+  static_assert(sizeof partial <= kMostAccumulatorBytes);
+  const std::uint64_t step = staging.size() / sizeof partial * sizeof partial;
+  for (std::uint64_t at = 0; at < partials.bytes; at += step) {
+    const ArrayView piece = part_of(partials, at, std::min(step, partials.bytes - at));
+    device.read(piece, staging.data());
+    for (std::uint64_t k = 0; k < piece.bytes; k += sizeof partial) {
+      std::memcpy(&partial, &staging[k], sizeof partial);
+      total = Operator::combine(total, partial);
+    }
+  }
+  return Value::of({}, Operator::finish(total)).bits;
+}
+
 class KernelReducer final : public Reducer {
  public:
   KernelReducer(const LaunchPlan& plan, const Problem& problem, std::vector<Launch> launches,
@@ -31,8 +50,11 @@ class KernelReducer final : public Reducer {
     notes = plan.notes;
     state_bytes = plan.state_bytes.value;
     if (plan.partials) {
-      fold_ = host_fold(problem.op, problem.working_type());
-      partial_bytes_ = plan.partials->value * fold_->partial_bytes;
+      partial_bytes_ = visit_scalar_operator<std::uint64_t>(
+          problem.op, problem.working_type(), [&]<class Operator>(Operator) {
+            fold_ = fold_on_host<Operator>;
+            return plan.partials->value * sizeof(typename Operator::Acc);
+          });
       staging_bytes = std::min(partial_bytes_, kMostStagingBytes);
     }
     workspace_bytes = scratch_bytes_ == 0 ? partial_bytes_ : scratch_start() + scratch_bytes_;
@@ -60,7 +82,10 @@ class KernelReducer final : public Reducer {
                                                 arguments);
       arguments.back() = Value{Type::u32, launch.groups};
     }
-    if (fold_) fold_on_host(device, out, call);
+    if (!fold_) return;
+    const Type type = problem_.result_type();
+    device.fill(part_of(call.out, 0, info(type).bytes),
+                {type, fold_(device, out, call.staging.first(staging_bytes))});
   }
 
  private:
@@ -76,23 +101,11 @@ class KernelReducer final : public Reducer {
     return (start + problem_.offset() * info(problem_.type).bytes) % kWidestLoad == 0;
   }
 
-  void fold_on_host(Device& device, const ArrayView& partials, const Operands& call) const {
-    const std::uint64_t step = staging_bytes / fold_->partial_bytes * fold_->partial_bytes;
-    HostFold::Total total = fold_->identity;
-    for (std::uint64_t at = 0; at < partials.bytes; at += step) {
-      const ArrayView piece = part_of(partials, at, std::min(step, partials.bytes - at));
-      device.read(piece, call.staging.data());
-      fold_->add(total, call.staging.first(piece.bytes));
-    }
-    const Type type = problem_.result_type();
-    device.fill(part_of(call.out, 0, info(type).bytes), {type, fold_->finish(total)});
-  }
-
   Problem problem_;
   std::vector<Launch> launches_;
   std::vector<Launch> if_aligned_;
   std::uint64_t scratch_bytes_;
-  std::optional<HostFold> fold_;
+  std::uint64_t (*fold_)(Device&, const ArrayView&, std::span<std::byte>) = nullptr;
   std::uint64_t partial_bytes_ = 0;
 };
 

@@ -8,7 +8,6 @@
 
 #include "core/names.h"
 #include "core/text.h"
-#include "jit/host_fold.h"
 
 namespace rb {
 namespace {

@@ -16,6 +16,7 @@ namespace rb {
 
 // A multiple of the bytes that any kernel reads with one load.
 inline constexpr std::uint64_t kWidestLoad = 256;
+inline constexpr std::size_t kMostAccumulatorBytes = 32;
 
 struct Pass {
   std::string kernel;

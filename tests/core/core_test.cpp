@@ -10,29 +10,6 @@
 namespace rb {
 namespace {
 
-template <class Half>
-void expect_nearest_even(Half (*narrow)(double), std::uint16_t infinity, double beyond) {
-  for (std::uint16_t bits = 0; bits < infinity; ++bits) {
-    const auto next = static_cast<std::uint16_t>(bits + 1);
-    const double low = to_float(Half{bits});
-    const double middle = (low + (next == infinity ? beyond : to_float(Half{next}))) / 2;
-    ASSERT_EQ(narrow(low).bits, bits);
-    ASSERT_EQ(narrow(-low).bits, bits | 0x8000);
-    ASSERT_EQ(narrow(std::nextafter(middle, 0)).bits, bits);
-    ASSERT_EQ(narrow(middle).bits, bits % 2 == 0 ? bits : next);
-    ASSERT_EQ(narrow(std::nextafter(middle, HUGE_VAL)).bits, next);
-  }
-  EXPECT_EQ(narrow(1e300).bits, infinity);
-  EXPECT_EQ(narrow(5e-324).bits, 0);
-  EXPECT_EQ(to_float(narrow(-HUGE_VAL)), -HUGE_VALF);
-  EXPECT_TRUE(std::isnan(to_float(narrow(NAN))));
-}
-
-TEST(Half, EveryNumberAndEveryTieRoundsToNearestEven) {
-  expect_nearest_even(to_f16, 0x7c00, 0x1p16);
-  expect_nearest_even(to_bf16, 0x7f80, 0x1p128);
-}
-
 TEST(Half, WidensToKnownValues) {
   EXPECT_EQ(to_float(F16{0x0001}), 0x1p-24F);
   EXPECT_EQ(to_float(F16{0x0400}), 0x1p-14F);

@@ -1,4 +1,4 @@
 rb_test(host
   SOURCES bare_openblas.cpp device_test.cpp exact_test.cpp host_input.cpp oracle_test.cpp
     peers_test.cpp strategies_test.cpp tuned_test.cpp
-  LIBRARIES rb_catalogue rb_host_peers ${CMAKE_DL_LIBS})
+  LIBRARIES rb_catalogue ${CMAKE_DL_LIBS})

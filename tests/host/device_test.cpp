@@ -50,7 +50,7 @@ TEST(HostBuffer, RefusesWhatDoesNotFit) {
 
 // A probe that skipped words would set a ceiling that nothing can reach.
 TEST(HostReadProbe, ReadsEveryWordInEveryShape) {
-  const auto probe = host_read_probe();
+  const Strategy* probe = &read_probe(Backend::host);
   for (const std::uint64_t n : {0, 5, 128, 1000, 100'003}) {
     const Problem problem{Op::bit_xor, Type::u32, n};
     const Sources sources = generate(Distribution::uniform, problem, 1);

@@ -7,7 +7,7 @@
 
 #include "backends/host/isa.h"
 #include "oracle/pattern.h"
-#include "peers/common/peers.h"
+#include "peers/peers.h"
 
 namespace rb::test {
 namespace {
@@ -27,8 +27,7 @@ Device& host_device() {
 }
 
 const Strategy& strategy(std::string_view name) {
-  static const std::array lists = {std::vector{host_tuned(), host_compensated(), host_exact()},
-                                   host_peers()};
+  static const std::array lists = {host_strategies(), peers()};
   for (const auto& list : lists) {
     for (const auto& candidate : list) {
       if (candidate->info().name == name) return *candidate;

@@ -8,7 +8,7 @@
 #include "backends/host/host.h"
 #include "inputs/source.h"
 #include "oracle/oracle.h"
-#include "oracle/poison.h"
+#include "oracle/verdict.h"
 
 namespace rb::test {
 

@@ -75,8 +75,7 @@ TEST_P(AgainstOracle, LosesNoElementAndReadsNoOther) {
     for (const Pattern& pattern : patterns_for(problem, 1)) {
       HostInput input(problem, pattern.sources);
       for (const Trial& trial : pattern.trials) {
-        const Value expected =
-            trial.expected ? *trial.expected : truth(problem, pattern.sources).value;
+        const Value expected = trial.expected;
         std::vector<Plant> undo;
         for (const Plant& plant : trial.plants) {
           undo.insert(undo.begin(), {plant.index, input.replace(plant.index, plant.element)});
@@ -123,15 +122,7 @@ SourcePtr special_values(const Problem& problem, std::mt19937& random) {
   for (double& value : values) value = background.at(random() % kinds);
   for (auto left = random() % 4; left > 0; --left) values[random() % values.size()] = any();
 
-  const auto stored_with = [&](auto narrow) {
-    std::vector<decltype(narrow(0.0))> stored(values.size());
-    std::ranges::transform(values, stored.begin(), narrow);
-    return source_from(problem.type, stored);
-  };
-  if (problem.type == Type::f16) return stored_with(to_f16);
-  if (problem.type == Type::bf16) return stored_with(to_bf16);
-  if (info(problem.type).arithmetic == Type::f64) return source_from(problem.type, values);
-  return stored_with([](double value) { return static_cast<float>(value); });
+  return source_of_numbers(problem.type, values);
 }
 
 class SpecialValues : public AgainstOracle {};

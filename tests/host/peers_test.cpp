@@ -3,7 +3,7 @@
 #include "bare_openblas.h"
 #include "host_input.h"
 #include "inputs/generator.h"
-#include "peers/common/peers.h"
+#include "peers/peers.h"
 
 namespace rb::test {
 namespace {
@@ -16,7 +16,8 @@ std::string reason(std::string_view name, const Problem& problem) {
 
 TEST(HostPeers, AreListedWhetherBuiltOrNot) {
   std::vector<std::string> names;
-  for (const auto& peer : host_peers()) {
+  for (const auto& peer : peers()) {
+    if (peer->info().backends != std::vector{Backend::host}) continue;
     names.push_back(peer->info().name);
     EXPECT_TRUE(peer->info().peer);
     const auto skip = peer->refusal({Op::sum, Type::f32, 10}, host_device().info(), {});

@@ -146,7 +146,39 @@ TEST(Generators, RefuseOnlyWhatMakesNoSense) {
   EXPECT_FALSE(why_not_generated(cancel, {Op::dot, Type::f16, 3}));
 }
 
-TEST(Scalars, RoundAsTheCoreDoes) {
+template <Type type>
+Stored<type> narrowed_to(double number) {
+  Stored<type> half{};
+  store_number({number, 0}, type, reinterpret_cast<std::byte*>(&half));
+  return half;
+}
+constexpr auto to_f16 = narrowed_to<Type::f16>;
+constexpr auto to_bf16 = narrowed_to<Type::bf16>;
+
+template <class Half>
+void expect_nearest_even(Half (*narrow)(double), std::uint16_t infinity, double beyond) {
+  for (std::uint16_t bits = 0; bits < infinity; ++bits) {
+    const auto next = static_cast<std::uint16_t>(bits + 1);
+    const double low = to_float(Half{bits});
+    const double middle = (low + (next == infinity ? beyond : to_float(Half{next}))) / 2;
+    ASSERT_EQ(narrow(low).bits, bits);
+    ASSERT_EQ(narrow(-low).bits, bits | 0x8000);
+    ASSERT_EQ(narrow(std::nextafter(middle, 0)).bits, bits);
+    ASSERT_EQ(narrow(middle).bits, bits % 2 == 0 ? bits : next);
+    ASSERT_EQ(narrow(std::nextafter(middle, HUGE_VAL)).bits, next);
+  }
+  EXPECT_EQ(narrow(1e300).bits, infinity);
+  EXPECT_EQ(narrow(5e-324).bits, 0);
+  EXPECT_EQ(to_float(narrow(-HUGE_VAL)), -HUGE_VALF);
+  EXPECT_TRUE(std::isnan(to_float(narrow(NAN))));
+}
+
+TEST(Half, EveryNumberAndEveryTieRoundsToNearestEven) {
+  expect_nearest_even(to_f16, 0x7c00, 0x1p16);
+  expect_nearest_even(to_bf16, 0x7f80, 0x1p128);
+}
+
+TEST(Scalars, RoundInBlocksAsTheyDoAlone) {
   std::vector<double> numbers;
   for (int exponent = -150; exponent < 4; ++exponent) {
     for (int i = 2048; i < 4090; i += 3) numbers.push_back(std::ldexp(i % 2 ? i : -i, exponent));

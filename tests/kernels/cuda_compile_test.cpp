@@ -63,9 +63,10 @@ TEST(CudaKernels, AnExportIsTheSameFromAnySize) {
     Record record{{.n = n}, {.strategy = strategy}};
     suit_to_any_size(record.spec, record.workload, kHopper, catalogue);
     record.outcome.params = record.spec.params();
-    const Exported files = export_case(record, kHopper, catalogue, {"sum", Backend::cuda});
-    EXPECT_FALSE(compile_cuda(files.kernel, 90).empty());
-    return code_of(files.kernel + files.host);
+    const auto files = export_case(record, kHopper, catalogue).files;
+    const std::string kernel = files.at("sum_f32_" + strategy + ".cu");
+    EXPECT_FALSE(compile_cuda(kernel, 90).empty());
+    return code_of(kernel + files.at("sum_f32_" + strategy + "_main.cu"));
   };
   for (const char* strategy : {"tuned", "exact"}) {
     EXPECT_EQ(tokens_of(code_exported_at(1 << 10, strategy)),

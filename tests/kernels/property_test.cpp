@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "inputs/generator.h"
 #include "inputs/scalar.h"
-#include "oracle/special_inputs.h"
+#include "oracle/pattern.h"
 #include "rig.h"
 
 namespace rb::test {

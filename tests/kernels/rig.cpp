@@ -4,7 +4,7 @@
 
 #include "api/internals.h"
 #include "measure/verification.h"
-#include "worker/survey.h"
+#include "worker/messages.h"
 
 namespace rb::test {
 
@@ -26,7 +26,7 @@ StrategyPtr Rig::strategy(const std::string& name) const {
 
 Outcome Rig::reduce(const Strategy& strategy, const Problem& problem, const Sources& sources,
                     const Params& params, bool patterns) {
-  PreparedCase prepared(strategy, params, problem, buffer_);
+  PreparedCase prepared({strategy, params, problem}, buffer_);
   if (prepared.can_run()) {
     if (patterns) verify_patterns(buffer_, problem, 1, {&prepared});
     Verifier(buffer_, problem, sources, kDefaultTolerance).examine(prepared);

@@ -9,7 +9,7 @@
 #include "core/text.h"
 #include "inputs/generator.h"
 #include "inputs/input_file.h"
-#include "oracle/special_inputs.h"
+#include "oracle/pattern.h"
 #include "rig.h"
 
 namespace rb::test {
@@ -27,14 +27,12 @@ Numbers one_to(std::size_t last) {
 }
 
 // All zeros but the last element, without the memory.
-class EndsInOne final : public Source {
- public:
-  explicit EndsInOne(std::uint64_t size) : Source(Type::f16, size) {}
-  void read(std::uint64_t first, std::span<std::byte> out) const override {
+SourcePtr ends_in_one(std::uint64_t size) {
+  return std::make_shared<Source>(Type::f16, size, [=](std::uint64_t first, auto out) {
     std::ranges::fill(out, std::byte{0});
-    if (first + out.size() / 2 == size()) out.back() = std::byte{0x3c};
-  }
-};
+    if (first + out.size() / 2 == size) out.back() = std::byte{0x3c};
+  });
+}
 
 class ShippedFault : public OnBackend {
  protected:
@@ -204,7 +202,7 @@ TEST_P(ShippedFault, CountsBeyond32Bits) {
   }
   for (const char* name : {"tuned", "two_pass"}) {
     if (!rig->strategy(name)) continue;
-    const Sources sources{std::make_shared<EndsInOne>(problem.n()), nullptr};
+    const Sources sources{ends_in_one(problem.n()), nullptr};
     EXPECT_EQ(rig->reduce(*rig->strategy(name), problem, sources).value, "4294967300") << name;
   }
 }

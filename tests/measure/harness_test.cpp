@@ -16,7 +16,6 @@
 #include "measure/input_buffer.h"
 #include "measure/timing.h"
 #include "worker/messages.h"
-#include "worker/survey.h"
 
 namespace rb {
 namespace {
@@ -63,9 +62,7 @@ TEST_F(OnHost, ColdCallsGoRoundEveryCopy) {
 
 TEST_F(OnHost, ForecastScalesTheLargestSizeSeen) {
   const StrategyPtr tuned = Catalogue().find("tuned", Backend::host);
-  const auto at = [&](std::uint64_t n) {
-    return Forecaster::Subject{*tuned, {}, {Op::sum, Type::f32, n}, 0};
-  };
+  const auto at = [&](std::uint64_t n) { return Subject{*tuned, {}, {Op::sum, Type::f32, n}, 0}; };
   Forecaster forecaster;
   forecaster.remember(at(1 << 20), 0.1);
   EXPECT_EQ(forecaster.excess(at(1 << 21), 0.25, {}, buffer), std::nullopt);
@@ -120,7 +117,8 @@ TEST(Timing, OneSlowCallDoesNotThinOutTheDeviceReadings) {
   };
   Heartbeat heartbeat;
   InputBuffer buffer(std::make_shared<ClockedHost>(), heartbeat);
-  PreparedCase prepared(Stumbling(StrategyInfo{.peer = true}), {}, {}, buffer);
+  const Stumbling strategy(StrategyInfo{.peer = true});
+  PreparedCase prepared({strategy}, buffer);
   time_interleaved({{&prepared, [] { return Input{}; }, {}}}, {.iterations = 10}, true);
   ASSERT_EQ(prepared.outcome.repetitions.size(), 5);
   for (const Repetition& repetition : prepared.outcome.repetitions) EXPECT_TRUE(repetition.device);
@@ -153,7 +151,7 @@ TEST(ColdSpan, IsFourCachesOr256MiB) {
 TEST(Messages, CarryWhatJsonCannot) {
   Outcome outcome{.reason = "not UTF-8: \xff", .ulp_error = INFINITY};
   outcome.repetitions.push_back({3, 0.5, 0.25, std::nullopt});
-  const Reply reply = decode_reply(encode(Reply(GroupReport{{outcome}, {"careful"}})));
+  const Reply reply = decode<Reply>(encode(Reply(GroupReport{{outcome}, {"careful"}})));
   const Outcome& back = std::get<GroupReport>(reply).outcomes.at(0);
   EXPECT_EQ(back.reason, outcome.reason);
   EXPECT_EQ(back.ulp_error, INFINITY);

@@ -53,7 +53,7 @@ bool passes(const Problem& problem, const std::function<Value(const Arrays&)>& r
       for (const Plant& plant : trial.plants) {
         std::ranges::copy(plant.element, &arrays.x.at(plant.index * plant.element.size()));
       }
-      if (!matches_pattern(problem, trial.expected.value(), reducer(arrays))) return false;
+      if (!matches_pattern(problem, trial.expected, reducer(arrays))) return false;
     }
   }
   return true;
@@ -97,7 +97,7 @@ TEST(Patterns, AreExactInF32ArithmeticInAnyOrder) {
         forwards += term;
         by_sign[term < 0 ? 1 : 0] += term;
       }
-      const auto expected = pattern.trials.at(0).expected->as<float>();
+      const auto expected = pattern.trials.at(0).expected.as<float>();
       EXPECT_EQ(op == Op::nrm2 ? std::sqrt(forwards) : forwards, expected) << describe(problem);
       if (n <= 1 << 16) {
         EXPECT_EQ(by_sign[0] + by_sign[1], forwards) << describe(problem);
@@ -122,8 +122,8 @@ TEST(Patterns, KeepSignedSumsAndTheEndsOfOthersDenseAtAnySize) {
 TEST(Patterns, PlantWinnersBeyond32Bits) {
   const std::uint64_t n = (1ULL << 32) + 5;
   const auto trials = patterns_for({Op::argmax, Type::f16, n}, 1).at(0).trials;
-  EXPECT_EQ(trials.at(1).expected->bits, n - 1);
-  EXPECT_EQ(trials.at(2).expected->bits, 1ULL << 32);
+  EXPECT_EQ(trials.at(1).expected.bits, n - 1);
+  EXPECT_EQ(trials.at(2).expected.bits, 1ULL << 32);
 }
 
 TEST(Patterns, CatchAStaleAnswerInEveryTrial) {
@@ -131,7 +131,7 @@ TEST(Patterns, CatchAStaleAnswerInEveryTrial) {
     const auto trials = patterns_for(problem, 1).at(0).trials;
     ASSERT_GE(trials.size(), 2U);
     for (std::size_t i = 1; i < trials.size(); ++i) {
-      EXPECT_FALSE(matches_pattern(problem, *trials[i].expected, *trials[i - 1].expected));
+      EXPECT_FALSE(matches_pattern(problem, trials[i].expected, trials[i - 1].expected));
     }
   });
 }

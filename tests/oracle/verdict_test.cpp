@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "../inputs/elements.h"
-#include "oracle/poison.h"
 
 namespace rb {
 namespace {

@@ -1,4 +1,4 @@
-#include "peers/common/peers.h"
+#include "peers/peers.h"
 
 #include <gmock/gmock.h>
 
@@ -36,7 +36,7 @@ class CudaPeer : public ::testing::TestWithParam<Offer> {
     return problems;
   }
 
-  StrategyPtr peer_ = peer_named(cuda_peers(), GetParam().peer);
+  StrategyPtr peer_ = peer_named(GetParam().peer);
 };
 
 INSTANTIATE_TEST_SUITE_P(Peers, CudaPeer,
@@ -67,7 +67,7 @@ TEST_P(CudaPeer, AgreesWithTheOracle) {
 }
 
 TEST(Cub, RefusesStridesAndCountsThatItWasNotBuiltFor) {
-  const StrategyPtr cub = peer_named(cuda_peers(), "cub");
+  const StrategyPtr cub = peer_named("cub");
   if (cub->info().version.empty()) GTEST_SKIP() << refusal_of(*cub, {});
   EXPECT_THAT(refusal_of(*cub, {Op::sum, Type::f32, {8, 2}}), HasSubstr("contiguous"));
   EXPECT_THAT(refusal_of(*cub, {Op::argmax, Type::f32, 0}), HasSubstr("no elements"));

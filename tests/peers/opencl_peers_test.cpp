@@ -1,4 +1,4 @@
-#include "peers/common/peers.h"
+#include "peers/peers.h"
 
 #include <gmock/gmock.h>
 
@@ -28,7 +28,7 @@ class OpenclPeer : public ::testing::TestWithParam<const char*> {
     return dynamic_cast<OpenclDevice&>(*device_).queue().getInfo<CL_QUEUE_CONTEXT>();
   }
 
-  StrategyPtr peer_ = peer_named(opencl_peers(), GetParam());
+  StrategyPtr peer_ = peer_named(GetParam());
   std::shared_ptr<Device> device_;
 };
 

@@ -7,13 +7,15 @@
 
 #include "inputs/generator.h"
 #include "measure/verification.h"
+#include "peers/peers.h"
 
 namespace rb {
 
-StrategyPtr peer_named(const std::vector<StrategyPtr>& peers, const std::string& name) {
+StrategyPtr peer_named(const std::string& name) {
+  const auto all = peers();
   const auto found =
-      std::ranges::find_if(peers, [&](const auto& peer) { return peer->info().name == name; });
-  if (found == peers.end()) throw std::out_of_range(name);
+      std::ranges::find_if(all, [&](const auto& peer) { return peer->info().name == name; });
+  if (found == all.end()) throw std::out_of_range(name);
   return *found;
 }
 
@@ -31,7 +33,7 @@ void expect_right_answers(const Strategy& peer, const std::shared_ptr<Device>& d
   InputBuffer buffer(device, heartbeat);
   const std::uint64_t two_copies = 2 * InputLayout(problem).copy_bytes;
   buffer.reserve(InputLayout(problem, two_copies).total_bytes());
-  PreparedCase prepared(peer, {}, problem, buffer);
+  PreparedCase prepared({peer, {}, problem}, buffer);
   for (const std::uint64_t seed : {1, 3}) {
     Verifier verifier(buffer, problem, generate(Distribution::uniform, problem, seed),
                       kDefaultTolerance);
@@ -48,7 +50,7 @@ Value answer_of(const Strategy& peer, const std::shared_ptr<Device>& device, Op 
   InputBuffer buffer(device, heartbeat);
   const Problem problem{op, Type::f32, elements.size()};
   buffer.load(problem, {source_from(Type::f32, elements)});
-  return PreparedCase(peer, {}, problem, buffer).call(buffer.first_copy()).value;
+  return PreparedCase({peer, {}, problem}, buffer).call(buffer.first_copy()).value;
 }
 
 }  // namespace rb

@@ -8,7 +8,7 @@
 
 namespace rb {
 
-StrategyPtr peer_named(const std::vector<StrategyPtr>& peers, const std::string& name);
+StrategyPtr peer_named(const std::string& name);
 
 // Why the peer refuses the problem on a device that has f64; empty if it does not.
 std::string refusal_of(const Strategy& peer, const Problem& problem);

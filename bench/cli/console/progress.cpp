@@ -26,8 +26,6 @@ Progress::Progress(std::size_t steps, bool logs_steps)
       logs_steps_(logs_steps),
       on_terminal_(isatty(STDERR_FILENO) != 0 && environment("TERM") != "dumb") {}
 
-Progress::~Progress() { clear(); }
-
 void Progress::clear() const {
   if (on_terminal_) rewrite_line("");
 }

@@ -14,7 +14,7 @@ class Progress {
   Progress(std::size_t steps, bool logs_steps);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
-  ~Progress();
+  ~Progress() { clear(); }
 
   void step(const std::string& what);
   // What within the step is running just now, if anything.

@@ -38,7 +38,7 @@ class TimingPrinter {
 
  private:
   [[nodiscard]] std::optional<double> seconds(const Record& record) const {
-    return device_clock_ ? record.outcome.device_seconds : record.outcome.seconds;
+    return record.outcome.seconds_on(device_clock_);
   }
 
   // An inaccurate case wins nothing, but it is still the library that a reader would have called.

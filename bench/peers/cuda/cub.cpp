@@ -2,13 +2,12 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <utility>
 
+#include "backends/cuda/cuda_device.h"
 #include "cases/adapter.h"
 #include "core/names.h"
-#include "peers/common/peers.h"
-#include "peers/cuda/adapters.h"
 #include "peers/cuda/cub_routines.h"
+#include "peers/peers.h"
 
 namespace rb {
 namespace {
@@ -59,48 +58,40 @@ class CubReducer final : public Adapter {
   CubCall sized_;
 };
 
-class Cub final : public Strategy {
- public:
-  Cub(StrategyInfo info, CubMode mode) : Strategy(std::move(info)), mode_(mode) {}
-
-  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
-                                            const Params& /*params*/) const override {
-    if (routine_for(problem, mode_) == nullptr) {
-      return not_offered(mode_ == CubMode::standard ? "CUB" : "this mode of CUB", problem);
-    }
-    if (problem.stride() != 1) return Skip{"CUB is called on contiguous elements only"};
-    const bool is_position = rb::info(problem.op).family == Family::position;
-    if (is_position && problem.n() == 0) return Skip{"CUB has no index for no elements"};
-    const bool any_count = mode_ == CubMode::standard && (is_position || problem.op == Op::sum);
-    if (!any_count && problem.n() > UINT32_MAX) {
-      return Skip{"this call of CUB is built for counts below 2^32"};
-    }
-    return std::nullopt;
+std::optional<Skip> refusal(CubMode mode, const Problem& problem, const DeviceInfo& /*device*/,
+                            const Params& /*params*/) {
+  if (routine_for(problem, mode) == nullptr) {
+    return not_offered(mode == CubMode::standard ? "CUB" : "this mode of CUB", problem);
   }
-
-  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
-                                 const Params& /*params*/) const override {
-    CubCall call{.n = problem.n(), .stream = enter_context(device)};
-    const cudaError_t status = routine_for(problem, mode_)(call);
-    if (has_no_code(status)) {
-      return Skip{fmt::format("CUB was not built for this GPU and driver ({}): rebuild with "
-                              "-DCMAKE_CUDA_ARCHITECTURES=native",
-                              cudaGetErrorName(status)),
-                  Reason::not_built};
-    }
-    check_cub(status);
-    return std::make_shared<CubReducer>(problem, mode_, call);
+  if (problem.stride() != 1) return Skip{"CUB is called on contiguous elements only"};
+  const bool is_position = info(problem.op).family == Family::position;
+  if (is_position && problem.n() == 0) return Skip{"CUB has no index for no elements"};
+  const bool any_count = mode == CubMode::standard && (is_position || problem.op == Op::sum);
+  if (!any_count && problem.n() > UINT32_MAX) {
+    return Skip{"this call of CUB is built for counts below 2^32"};
   }
+  return std::nullopt;
+}
 
- private:
-  CubMode mode_;
-};
+Prepared prepare(CubMode mode, const Problem& problem, Device& device, const Params& /*params*/) {
+  const auto& gpu = dynamic_cast<CudaDevice&>(device);
+  gpu.make_current();
+  CubCall call{.n = problem.n(), .stream = gpu.stream()};
+  const cudaError_t status = routine_for(problem, mode)(call);
+  if (has_no_code(status)) {
+    return Skip{fmt::format("CUB was not built for this GPU and driver ({}): rebuild with "
+                            "-DCMAKE_CUDA_ARCHITECTURES=native",
+                            cudaGetErrorName(status)),
+                Reason::not_built};
+  }
+  check_cub(status);
+  return std::make_shared<CubReducer>(problem, mode, call);
+}
 
 }  // namespace
 
-StrategyPtr cub_peer(StrategyInfo info, CubMode mode) {
-  info.version = RB_CUB_VERSION;
-  return std::make_shared<Cub>(std::move(info), mode);
+PeerCalls cub_calls(CubMode mode) {
+  return {RB_CUB_VERSION, std::bind_front(refusal, mode), std::bind_front(prepare, mode)};
 }
 
 }  // namespace rb

@@ -3,15 +3,14 @@
 
 #include <algorithm>
 #include <climits>
-#include <utility>
 
-#include "backends/cuda/shared_library.h"
+#include "backends/cuda/cuda_device.h"
 #include "cases/adapter.h"
 #include "core/names.h"
-#include "oracle/poison.h"
-#include "peers/common/blas.h"
-#include "peers/common/peers.h"
-#include "peers/cuda/adapters.h"
+#include "core/shared_library.h"
+#include "oracle/verdict.h"
+#include "peers/blas.h"
+#include "peers/peers.h"
 
 namespace rb {
 namespace {
@@ -19,7 +18,7 @@ namespace {
 constexpr std::uint64_t kWorkspaceBytes = 4 << 20;
 
 struct Cublas {
-  SharedLibrary library{fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR)};
+  SharedLibrary library{fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR), RB_CUDA_LIBRARY_DIR};
   RB_IMPORT(cublasCreate_v2);
   RB_IMPORT(cublasDestroy_v2);
   RB_IMPORT(cublasGetVersion_v2);
@@ -55,10 +54,6 @@ bool needs_64_bits(const Problem& problem) {
   return std::max(problem.extent(), problem.stride()) > std::uint64_t{INT_MAX};
 }
 
-struct DestroyHandle {
-  void operator()(cublasHandle_t handle) const { cublas().cublasDestroy_v2(handle); }
-};
-
 // `Int` is the type of the routine's counts, strides and indices.
 template <class Int>
 class CublasReducer final : public Adapter {
@@ -69,12 +64,12 @@ class CublasReducer final : public Adapter {
                           sizeof(Int) == 8 ? "_64" : "")),
         routine_(cublas().library.symbol(name_.c_str())),
         workspace_(device.allocate(kWorkspaceBytes)) {
-    cudaStream_t stream = enter_context(device);
+    dynamic_cast<CudaDevice&>(device).make_current();
     cublasHandle_t handle = nullptr;
     RB_CUBLAS(cublasCreate_v2, &handle);
-    handle_.reset(handle);
+    handle_.reset(handle, cublas().cublasDestroy_v2);
     // In this order: setting the stream resets the workspace.
-    RB_CUBLAS(cublasSetStream_v2, handle, stream);
+    RB_CUBLAS(cublasSetStream_v2, handle, static_cast<cudaStream_t>(device.handle()));
     RB_CUBLAS(cublasSetWorkspace_v2, handle, workspace_.memory, kWorkspaceBytes);
     RB_CUBLAS(cublasSetPointerMode_v2, handle, CUBLAS_POINTER_MODE_DEVICE);
     int version = 0;
@@ -113,43 +108,36 @@ class CublasReducer final : public Adapter {
   std::string name_;
   void* routine_;
   Buffer workspace_;
-  std::unique_ptr<cublasContext, DestroyHandle> handle_;
+  std::shared_ptr<cublasContext> handle_;
 };
 
-class CublasPeer final : public Strategy {
- public:
-  using Strategy::Strategy;
-
-  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
-                                            const Params& /*params*/) const override {
-    if (find_routine(kRoutines, problem) == nullptr) return not_offered("cuBLAS", problem);
-    if (needs_64_bits(problem) && CUBLAS_VER_MAJOR < 12) {
-      return Skip{"cuBLAS takes 64-bit counts only from version 12"};
-    }
-    return std::nullopt;
+std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
+                            const Params& /*params*/) {
+  if (find_routine(kRoutines, problem) == nullptr) return not_offered("cuBLAS", problem);
+  if (needs_64_bits(problem) && CUBLAS_VER_MAJOR < 12) {
+    return Skip{"cuBLAS takes 64-bit counts only from version 12"};
   }
+  return std::nullopt;
+}
 
-  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
-                                 const Params& /*params*/) const override {
-    try {
-      cublas();
-    } catch (const DeviceError& error) {
-      return Skip{fmt::format("cuBLAS does not load ({}): install it, or add its folder to "
-                              "LD_LIBRARY_PATH",
-                              error.what()),
-                  Reason::not_built};
-    }
-    if (needs_64_bits(problem))
-      return std::make_shared<CublasReducer<std::int64_t>>(problem, device);
-    return std::make_shared<CublasReducer<int>>(problem, device);
+Prepared prepare(const Problem& problem, Device& device, const Params& /*params*/) {
+  try {
+    cublas();
+  } catch (const DeviceError& error) {
+    return Skip{fmt::format("cuBLAS does not load ({}): install it, or add its folder to "
+                            "LD_LIBRARY_PATH",
+                            error.what()),
+                Reason::not_built};
   }
-};
+  if (needs_64_bits(problem)) return std::make_shared<CublasReducer<std::int64_t>>(problem, device);
+  return std::make_shared<CublasReducer<int>>(problem, device);
+}
 
 }  // namespace
 
-StrategyPtr cublas_peer(StrategyInfo info) {
-  info.version = fmt::format("{}.{}.{}", CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH);
-  return std::make_shared<CublasPeer>(std::move(info));
+PeerCalls cublas_calls() {
+  return {fmt::format("{}.{}.{}", CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH), refusal,
+          prepare};
 }
 
 }  // namespace rb

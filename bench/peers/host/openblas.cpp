@@ -1,20 +1,20 @@
 // OpenBLAS starts spinning threads as soon as it is loaded, so it is loaded only once a case needs
 // it. The Fortran entry points are used: they count indices from 1 and return 0 for no elements.
-#include "peers/host/adapters.h"
 
-#include <dlfcn.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <limits>
 
 #include "backends/host/host_reducer.h"
-#include "core/names.h"
-#include "peers/common/blas.h"
-#include "peers/common/peers.h"
+#include "core/shared_library.h"
+#include "peers/blas.h"
+#include "peers/peers.h"
 
-namespace rb::host {
+namespace rb {
 namespace {
+
+using host::HostReducer;
 
 constexpr const char* kSharedLibrary = "libopenblas.so.0";
 
@@ -30,15 +30,6 @@ constexpr auto kRoutines = std::to_array<BlasRoutines>({
     {Op::argmax, {"ismax_", "idmax_"}},
     {Op::iamax, {"isamax_", "idamax_", "icamax_", "izamax_"}},
 });
-
-template <class Function>
-Function* symbol(void* library, const char* name) {
-  void* address = dlsym(library, name);
-  if (address == nullptr) {
-    throw DeviceError(fmt::format("{} lacks {}; install a newer OpenBLAS", kSharedLibrary, name));
-  }
-  return reinterpret_cast<Function*>(address);
-}
 
 class OpenBlasReducer final : public HostReducer {
  public:
@@ -71,59 +62,42 @@ class OpenBlasReducer final : public HostReducer {
   int stride_;
 };
 
-class OpenBlas final : public Strategy {
- public:
-  using Strategy::Strategy;
-
-  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
-                                            const Params& /*params*/) const override {
-    if (find_routine(kRoutines, problem) == nullptr) return not_offered(info().library, problem);
-    if (std::max(problem.n(), problem.stride()) > std::uint64_t{std::numeric_limits<int>::max()}) {
-      return Skip{"OpenBLAS takes counts and strides of at most 2^31 - 1"};
-    }
-    if (problem.n() == 0 && rb::info(problem.op).family == Family::extreme) {
-      return Skip{"OpenBLAS has no minimum or maximum of no elements"};
-    }
-    return std::nullopt;
+std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
+                            const Params& /*params*/) {
+  if (find_routine(kRoutines, problem) == nullptr) return not_offered("OpenBLAS", problem);
+  if (std::max(problem.n(), problem.stride()) > std::uint64_t{std::numeric_limits<int>::max()}) {
+    return Skip{"OpenBLAS takes counts and strides of at most 2^31 - 1"};
   }
-
-  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
-                                 const Params& /*params*/) const override {
-    static void* const library = dlopen(kSharedLibrary, RTLD_NOW | RTLD_LOCAL);
-    if (library == nullptr) {
-      return Skip{fmt::format("{} does not load: install libopenblas0", kSharedLibrary),
-                  Reason::not_built};
-    }
-    // OpenBLAS heeds the affinity mask but not a container's CPU quota.
-    const int threads = std::min(symbol<int()>(library, "openblas_get_num_threads")(),
-                                 static_cast<int>(device.info().limits.compute_units));
-    symbol<void(int)>(library, "openblas_set_num_threads")(threads);
-
-    const char* routine = find_routine(kRoutines, problem);
-    auto reducer = std::make_shared<OpenBlasReducer>(problem, symbol<void>(library, routine));
-    reducer->notes = {{"routine", routine},
-                      {"core", symbol<const char*()>(library, "openblas_get_corename")()},
-                      {"build", symbol<const char*()>(library, "openblas_get_config")()},
-                      {"threads", std::to_string(threads)}};
-    return reducer;
+  if (problem.n() == 0 && info(problem.op).family == Family::extreme) {
+    return Skip{"OpenBLAS has no minimum or maximum of no elements"};
   }
-};
+  return std::nullopt;
+}
+
+Prepared prepare(const Problem& problem, Device& device, const Params& /*params*/) {
+  std::optional<SharedLibrary> library;
+  try {
+    library.emplace(kSharedLibrary);
+  } catch (const DeviceError&) {
+    return Skip{fmt::format("{} does not load: install libopenblas0", kSharedLibrary),
+                Reason::not_built};
+  }
+  // OpenBLAS heeds the affinity mask but not a container's CPU quota.
+  const int threads = std::min(library->symbol<int()>("openblas_get_num_threads")(),
+                               static_cast<int>(device.info().limits.compute_units));
+  library->symbol<void(int)>("openblas_set_num_threads")(threads);
+
+  const char* routine = find_routine(kRoutines, problem);
+  auto reducer = std::make_shared<OpenBlasReducer>(problem, library->symbol(routine));
+  reducer->notes = {{"routine", routine},
+                    {"core", library->symbol<const char*()>("openblas_get_corename")()},
+                    {"build", library->symbol<const char*()>("openblas_get_config")()},
+                    {"threads", std::to_string(threads)}};
+  return reducer;
+}
 
 }  // namespace
 
-StrategyPtr openblas_peer() {
-  StrategyInfo info{.name = "openblas",
-                    .description = "OpenBLAS's level-1 routines",
-                    .backends = {Backend::host},
-                    .rules = {.nan_undefined = true, .zeros_unordered = true},
-                    .peer = true,
-                    .library = "OpenBLAS",
-                    .version = OPENBLAS_VERSION_TEXT,
-                    .usage = "?sum, ?dot, ?asum, ?nrm2, ?min, ?max, i?min, i?max or i?amax"};
-  if (info.version.empty()) {
-    return missing_peer(std::move(info), "install libopenblas-dev and rebuild");
-  }
-  return std::make_shared<OpenBlas>(std::move(info));
-}
+PeerCalls openblas_calls() { return {RB_OPENBLAS_VERSION, refusal, prepare}; }
 
-}  // namespace rb::host
+}  // namespace rb

@@ -3,11 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "core/operator.h"
+#include "peers/peers.h"
 
 namespace rb::host {
-
-enum class Algorithm { accumulate, reduce };
 
 // Returns the bits of the answer.
 using StandardCall = std::uint64_t (*)(const std::byte* x, const std::byte* y, std::size_t n);

@@ -7,13 +7,12 @@
 #include <boost/compute/function.hpp>
 #include <boost/compute/utility/program_cache.hpp>
 #include <boost/version.hpp>
-#include <utility>
 
 #include "backends/opencl/opencl_program.h"
 #include "cases/adapter.h"
-#include "oracle/poison.h"
-#include "peers/common/peers.h"
+#include "oracle/verdict.h"
 #include "peers/opencl/support.h"
+#include "peers/peers.h"
 
 namespace rb {
 namespace {
@@ -183,35 +182,29 @@ void clear_programs(cl_context context) {
   compute::program_cache::get_global_cache(compute::context(context))->clear();
 }
 
-class BoostCompute final : public Strategy {
- public:
-  using Strategy::Strategy;
+std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
+                            const Params& /*params*/) {
+  if (routine_for(problem) == nullptr) return not_offered("Boost.Compute", problem);
+  if (problem.stride() != 1) return Skip{"Boost.Compute is called on contiguous elements only"};
+  return opencl_peer_refusal("Boost.Compute", problem, device, kLargestIndex);
+}
 
-  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
-                                            const Params& /*params*/) const override {
-    if (routine_for(problem) == nullptr) return not_offered(info().library, problem);
-    if (problem.stride() != 1) return Skip{"Boost.Compute is called on contiguous elements only"};
-    return opencl_peer_refusal(info().library, problem, device, kLargestIndex);
-  }
-
-  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
-                                 const Params& /*params*/) const override {
-    auto& target = dynamic_cast<OpenclDevice&>(device);
-    const auto context = target.queue().getInfo<CL_QUEUE_CONTEXT>();
-    // The library's cache is made first, so that it is still there when its keeper goes.
-    compute::program_cache::get_global_cache(compute::context(context()));
-    static CacheKeeper cache(clear_programs);
-    cache.use(context);
-    return std::make_shared<BoostComputeReducer>(problem, target);
-  }
-};
+Prepared prepare(const Problem& problem, Device& device, const Params& /*params*/) {
+  auto& target = dynamic_cast<OpenclDevice&>(device);
+  const auto context = target.queue().getInfo<CL_QUEUE_CONTEXT>();
+  // The library's cache is made first, so that it is still there when its keeper goes.
+  compute::program_cache::get_global_cache(compute::context(context()));
+  static CacheKeeper cache(clear_programs);
+  cache.use(context);
+  return std::make_shared<BoostComputeReducer>(problem, target);
+}
 
 }  // namespace
 
-StrategyPtr boost_compute_peer(StrategyInfo info) {
-  info.version = fmt::format("{}.{}.{}", BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000,
-                             BOOST_VERSION % 100);
-  return std::make_shared<BoostCompute>(std::move(info));
+PeerCalls boost_compute_calls() {
+  return {fmt::format("{}.{}.{}", BOOST_VERSION / 100000, BOOST_VERSION / 100 % 1000,
+                      BOOST_VERSION % 100),
+          refusal, prepare};
 }
 
 }  // namespace rb

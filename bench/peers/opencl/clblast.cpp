@@ -3,13 +3,12 @@
 
 #include <climits>
 #include <complex>
-#include <utility>
 
 #include "backends/opencl/opencl_program.h"
 #include "cases/adapter.h"
-#include "oracle/poison.h"
-#include "peers/common/peers.h"
+#include "oracle/verdict.h"
 #include "peers/opencl/support.h"
+#include "peers/peers.h"
 
 namespace rb {
 namespace {
@@ -124,39 +123,33 @@ class ClblastReducer final : public Adapter {
   bool counts_from_buffer_ = false;
 };
 
-class Clblast final : public Strategy {
- public:
-  using Strategy::Strategy;
+std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
+                            const Params& /*params*/) {
+  if (routine_for(problem) == nullptr) return not_offered("CLBlast", problem);
+  return opencl_peer_refusal("CLBlast", problem, device, kLargestIndex);
+}
 
-  [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
-                                            const Params& /*params*/) const override {
-    if (routine_for(problem) == nullptr) return not_offered(info().library, problem);
-    return opencl_peer_refusal(info().library, problem, device, kLargestIndex);
+Prepared prepare(const Problem& problem, Device& device, const Params& /*params*/) {
+  auto& target = dynamic_cast<OpenclDevice&>(device);
+  static CacheKeeper cache([](cl_context) { clblast::ClearCache(); });
+  cache.use(target.queue().getInfo<CL_QUEUE_CONTEXT>());
+
+  auto reducer = std::make_shared<ClblastReducer>(problem, target);
+  const StatusCode status = reducer->rehearse(device);
+  if (status == StatusCode::kInvalidLocalThreadsTotal ||
+      status == StatusCode::kInvalidLocalThreadsDim) {
+    return Skip{"CLBlast's groups are larger than the device allows"};
   }
-
-  [[nodiscard]] Prepared prepare(const Problem& problem, Device& device,
-                                 const Params& /*params*/) const override {
-    auto& target = dynamic_cast<OpenclDevice&>(device);
-    static CacheKeeper cache([](cl_context) { clblast::ClearCache(); });
-    cache.use(target.queue().getInfo<CL_QUEUE_CONTEXT>());
-
-    auto reducer = std::make_shared<ClblastReducer>(problem, target);
-    const StatusCode status = reducer->rehearse(device);
-    if (status == StatusCode::kInvalidLocalThreadsTotal ||
-        status == StatusCode::kInvalidLocalThreadsDim) {
-      return Skip{"CLBlast's groups are larger than the device allows"};
-    }
-    check_clblast(status);
-    return reducer;
-  }
-};
+  check_clblast(status);
+  return reducer;
+}
 
 }  // namespace
 
-StrategyPtr clblast_peer(StrategyInfo info) {
-  info.version =
-      fmt::format("{}.{}.{}", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR, CLBLAST_VERSION_PATCH);
-  return std::make_shared<Clblast>(std::move(info));
+PeerCalls clblast_calls() {
+  return {
+      fmt::format("{}.{}.{}", CLBLAST_VERSION_MAJOR, CLBLAST_VERSION_MINOR, CLBLAST_VERSION_PATCH),
+      refusal, prepare};
 }
 
 }  // namespace rb

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <optional>
 #include <string_view>
 
@@ -11,8 +14,18 @@ namespace rb {
 inline constexpr std::string_view kAllocatesScratch = "allocated by the library on each call";
 
 // What rules out either library: no f64, no elements, or indices beyond `largest_index`.
-std::optional<Skip> opencl_peer_refusal(std::string_view library, const Problem& problem,
-                                        const DeviceInfo& device, std::uint64_t largest_index);
+inline std::optional<Skip> opencl_peer_refusal(std::string_view library, const Problem& problem,
+                                               const DeviceInfo& device,
+                                               std::uint64_t largest_index) {
+  if (info(problem.type).arithmetic == Type::f64 && !device.has("f64")) {
+    return Skip{"the device has no f64"};
+  }
+  if (problem.n() == 0) return Skip{fmt::format("{} gives no answer for no elements", library)};
+  if (std::max(problem.extent(), problem.stride()) > largest_index) {
+    return Skip{fmt::format("{} indexes its input with 32 bits", library)};
+  }
+  return std::nullopt;
+}
 
 // Watches over a library's global cache of programs, which would keep every context alive for good
 // and release them only after the driver has shut down. The programs of the context in use stay.
@@ -25,15 +38,15 @@ class CacheKeeper {
   CacheKeeper& operator=(const CacheKeeper&) = delete;
   ~CacheKeeper() { use({}); }
 
-  void use(const cl::Context& context);
+  void use(const cl::Context& context) {
+    if (context() == context_()) return;
+    if (context_() != nullptr) clear_(context_());
+    context_ = context;
+  }
 
  private:
   Clear clear_;
   cl::Context context_;  // held, so that no other can take its address while the cache knows it
 };
-
-// Each is defined only where its library is built in, and fills in the version.
-StrategyPtr clblast_peer(StrategyInfo info);
-StrategyPtr boost_compute_peer(StrategyInfo info);
 
 }  // namespace rb

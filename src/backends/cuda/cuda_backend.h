@@ -21,7 +21,6 @@ CudaSurvey survey_cuda();
 // With a stream of its own, in the GPU's primary context.
 std::shared_ptr<Device> open_cuda(std::size_t index);
 std::shared_ptr<Device> adopt_cuda(CUstream_st* stream);
-CUstream_st* cuda_stream_of(const Device& device);
 
 // Why the GPU with this UUID has lowered its clocks, if NVML is there and says that it has.
 std::optional<std::string> nvidia_throttling(const std::string& uuid);

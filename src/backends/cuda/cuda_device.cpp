@@ -4,7 +4,6 @@
 #include <bit>
 #include <utility>
 
-#include "backends/cuda/cuda_backend.h"
 #include "backends/cuda/nvrtc_compiler.h"
 #include "jit/launch_plan.h"
 
@@ -217,7 +216,5 @@ void CudaDevice::stop_clock() {
   RB_CUDA(cuEventRecord, clock_.end.get(), stream());
   *static_cast<volatile unsigned*>(clock_.open.memory) = 1;
 }
-
-std::optional<std::string> CudaDevice::throttling() { return nvidia_throttling(info_.physical_id); }
 
 }  // namespace rb

@@ -3,6 +3,7 @@
 #include <memory>
 #include <thread>
 
+#include "backends/cuda/cuda_backend.h"
 #include "backends/cuda/driver.h"
 #include "jit/kernel_device.h"
 
@@ -19,6 +20,7 @@ class CudaDevice final : public KernelDevice {
   CudaDevice(CUdevice device, DeviceInfo info, CudaContext context, CudaStream stream);
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] void* handle() const override { return stream(); }
   Buffer allocate(std::uint64_t bytes) override;
   void write(const ArrayView& to, const void* from) override;
   void read(const ArrayView& from, void* to) override;
@@ -26,7 +28,7 @@ class CudaDevice final : public KernelDevice {
   void fill(const ArrayView& view, Value number) override;
   void finish() override;
   std::optional<double> time_on_device(const std::function<void()>& enqueue) override;
-  std::optional<std::string> throttling() override;
+  std::optional<std::string> throttling() override { return nvidia_throttling(info_.physical_id); }
 
   [[nodiscard]] std::unique_ptr<Program> build(const std::string& source) override;
   void launch(const Kernel& kernel, std::uint64_t groups, std::uint64_t group_size,
@@ -38,6 +40,8 @@ class CudaDevice final : public KernelDevice {
   [[nodiscard]] int architecture() const { return architecture_; }  // 90 for 9.0
   [[nodiscard]] CUcontext context() const { return context_.get(); }
   [[nodiscard]] CUstream stream() const;
+  // NVIDIA's libraries work in the thread's current context. This makes it ours from now on.
+  void make_current() const { RB_CUDA(cuCtxSetCurrent, context()); }
 
  private:
   struct Clock {

@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "backends/cuda/shared_library.h"
+#include "core/shared_library.h"
 
 namespace rb {
 
@@ -13,7 +13,6 @@ struct CudaDriver {
   RB_IMPORT(cuInit);
   RB_IMPORT(cuGetErrorName);
   RB_IMPORT(cuDriverGetVersion);
-  RB_IMPORT(cuDeviceGet);
   RB_IMPORT(cuDeviceGetCount);
   RB_IMPORT(cuDeviceGetName);
   RB_IMPORT(cuDeviceGetUuid);

@@ -13,6 +13,4 @@ std::shared_ptr<Device> open_cuda(std::size_t /*index*/) {
 
 std::shared_ptr<Device> adopt_cuda(CUstream_st* /*stream*/) { return open_cuda(0); }
 
-CUstream_st* cuda_stream_of(const Device& /*device*/) { return nullptr; }
-
 }  // namespace rb

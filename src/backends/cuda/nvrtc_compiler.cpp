@@ -5,15 +5,15 @@
 
 #include <memory>
 
-#include "backends/cuda/shared_library.h"
 #include "core/names.h"
+#include "core/shared_library.h"
 #include "core/text.h"
 
 namespace rb {
 namespace {
 
 struct Nvrtc {
-  SharedLibrary library{RB_NVRTC_FILE};
+  SharedLibrary library{RB_NVRTC_FILE, RB_CUDA_LIBRARY_DIR};
   RB_IMPORT(nvrtcVersion);
   RB_IMPORT(nvrtcGetErrorString);
   RB_IMPORT(nvrtcCreateProgram);

@@ -48,12 +48,6 @@ DeviceInfo describe(CUdevice device) {
   return info;
 }
 
-CUdevice device_at(int index) {
-  CUdevice device = 0;
-  RB_CUDA(cuDeviceGet, &device, index);
-  return device;
-}
-
 CudaContext primary_context(CUdevice device) {
   CUcontext context = nullptr;
   RB_CUDA(cuDevicePrimaryCtxRetain, &context, device);
@@ -70,8 +64,7 @@ CudaSurvey survey_cuda() {
     RB_CUDA(cuDeviceGetCount, &count);
     fix = "install the CUDA toolkit that this program was built with, or rebuild it";
     CudaSurvey survey;
-    for (int index = 0; index < count; ++index)
-      survey.devices.push_back(describe(device_at(index)));
+    for (int index = 0; index < count; ++index) survey.devices.push_back(describe(index));
     if (count == 0) survey.why_none = "the driver shows no GPU: check CUDA_VISIBLE_DEVICES";
     return survey;
   } catch (const DeviceError& failure) {
@@ -86,7 +79,7 @@ std::shared_ptr<Device> open_cuda(std::size_t index) {
         "there is no cuda:{}: {}", index,
         survey.devices.empty() ? survey.why_none : "the last is " + survey.devices.back().id));
   }
-  const CUdevice device = device_at(static_cast<int>(index));
+  const auto device = static_cast<CUdevice>(index);
   const CudaContext context = primary_context(device);
   return std::make_shared<CudaDevice>(device, survey.devices[index], context,
                                       new_cuda_stream(context));
@@ -99,16 +92,12 @@ std::shared_ptr<Device> adopt_cuda(CUstream stream) {
   // A default stream has no context until the runtime's first call, which takes the first GPU's.
   if (status != CUDA_ERROR_INVALID_CONTEXT) check_cuda(status, "cuStreamGetCtx");
   const CudaContext context =
-      callers != nullptr ? CudaContext(callers, [](CUcontext) {}) : primary_context(device_at(0));
+      callers != nullptr ? CudaContext(callers, [](CUcontext) {}) : primary_context(0);
   const ContextScope scope(context.get());
   CUdevice device = 0;
   RB_CUDA(cuCtxGetDevice, &device);
   return std::make_shared<CudaDevice>(device, describe(device), context,
                                       CudaStream(stream, [](CUstream) {}));
-}
-
-CUstream cuda_stream_of(const Device& device) {
-  return static_cast<const CudaDevice&>(device).stream();
 }
 
 }  // namespace rb

@@ -1,7 +1,7 @@
 #include "backends/cuda/cuda_backend.h"
 
-#include "backends/cuda/shared_library.h"
 #include "core/names.h"
+#include "core/shared_library.h"
 
 // NVML comes with the driver, but not every toolkit has its header. Each returns 0 on success.
 extern "C" {

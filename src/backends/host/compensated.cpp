@@ -1,6 +1,5 @@
 // Sums with about twice the result's precision: narrow types in f64, where their products are
 // exact, and f64 with the rounding error of each addition and product kept beside the sum.
-#include "backends/host/host.h"
 #include "backends/host/real_sum.h"
 #include "backends/host/terms.h"
 #include "backends/host/threaded_strategy.h"
@@ -25,6 +24,8 @@ DoubleDouble compensated_sum(const Piece& piece) {
   return sum;
 }
 
+}  // namespace
+
 std::shared_ptr<Reducer> compensated_reducer(const Problem& problem, const Kernels& kernels,
                                              unsigned threads, const Params& /*params*/) {
   const Term term = info(problem.op).term;
@@ -36,13 +37,4 @@ std::shared_ptr<Reducer> compensated_reducer(const Problem& problem, const Kerne
                     problem, threads);
 }
 
-}  // namespace
-
 }  // namespace rb::host
-
-rb::StrategyPtr rb::host_compensated() {
-  using namespace host;
-  return std::make_shared<ThreadedStrategy>("compensated",
-                                            "sums with twice the precision of the result",
-                                            compensated_reducer, Scope::real_sums);
-}

@@ -4,7 +4,6 @@
 #include <cfenv>
 
 #include "backends/host/exponent_bins.h"
-#include "backends/host/host.h"
 #include "backends/host/threaded_strategy.h"
 
 namespace rb::host {
@@ -155,6 +154,8 @@ class ExactSum : public Method {
   std::conditional_t<kLongTerms, ProductKernel, SumKernel> split_ = nullptr;
 };
 
+}  // namespace
+
 std::shared_ptr<Reducer> exact_reducer(const Problem& problem, const Kernels& kernels,
                                        unsigned threads, const Params& /*params*/) {
   return visit_real_sum(info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
@@ -162,12 +163,4 @@ std::shared_ptr<Reducer> exact_reducer(const Problem& problem, const Kernels& ke
   });
 }
 
-}  // namespace
-
 }  // namespace rb::host
-
-rb::StrategyPtr rb::host_exact() {
-  using namespace host;
-  return std::make_shared<ThreadedStrategy>("exact", "the true sum, rounded once", exact_reducer,
-                                            Scope::real_sums, Rules{.correctly_rounded = true});
-}

@@ -11,8 +11,6 @@ namespace rb {
 DeviceInfo describe_host();
 std::shared_ptr<Device> open_host();
 
-StrategyPtr host_tuned();
-StrategyPtr host_compensated();
-StrategyPtr host_exact();
+std::vector<StrategyPtr> host_strategies();
 
 }  // namespace rb

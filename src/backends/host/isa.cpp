@@ -25,6 +25,21 @@ std::vector<std::string> available_names() {
 
 std::string name_of(Isa isa) { return std::string(kNames.at(static_cast<std::size_t>(isa))); }
 
+const std::vector<Isa>& available_isas() {
+  static const auto isas = [] {
+    std::vector<Isa> found = {Isa::portable};
+    for (const auto& [isa, kernels] : vector_kernels()) found.insert(found.begin(), isa);
+    return found;
+  }();
+  return isas;
+}
+
+const Kernels& kernels_for(Isa isa) {
+  static const Kernels none;
+  static const auto vectors = vector_kernels();
+  return isa == Isa::portable ? none : *vectors.at(isa);
+}
+
 Parameter isa_parameter() {
   auto candidates = available_names();
   if (candidates.size() > 1) candidates.pop_back();

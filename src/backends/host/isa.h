@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/host/kernels.h"
 #include "core/strategy.h"
 
 namespace rb::host {
@@ -16,7 +17,11 @@ std::string name_of(Isa isa);
 // Those that this build has and this processor runs, best first; `portable` is always last.
 const std::vector<Isa>& available_isas();
 
-// Empty in a build without Highway.
+// The kernels of one of those.
+const Kernels& kernels_for(Isa isa);
+
+// These two are empty in a build without Highway.
+std::map<Isa, const Kernels*> vector_kernels();
 std::string highway_version();
 
 // The parameter ISA. Both functions that read it throw UsageError for an unknown name.

@@ -4,7 +4,6 @@
 #include <span>
 
 #include "backends/host/double_double.h"
-#include "backends/host/isa.h"
 #include "backends/host/tile.h"
 #include "core/operator.h"
 
@@ -45,8 +44,5 @@ class Kernels {
   }
   [[nodiscard]] virtual ReadKernel read(std::size_t /*streams*/) const { return nullptr; }
 };
-
-// `isa` is one of available_isas().
-const Kernels& kernels_for(Isa isa);
 
 }  // namespace rb::host

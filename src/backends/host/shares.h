@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "backends/host/tile.h"
+#include "core/problem.h"
+
 namespace rb::host {
 
 struct Range {
@@ -23,6 +26,26 @@ constexpr unsigned threads_worth_using(std::uint64_t bytes, std::uint64_t cpus) 
 constexpr Range share_of(std::uint64_t count, std::uint64_t length, std::uint64_t index) {
   const std::uint64_t first = std::min(index * length, count);
   return {first, std::min(length, count - first)};
+}
+
+// Several shares a thread let the fast threads relieve a slow one.
+inline std::uint64_t share_count(const Problem& problem, std::uint64_t threads,
+                                 std::uint64_t least_bytes) {
+  constexpr std::uint64_t kMostPerThread = 32;
+  if (threads == 1) return 1;
+  return threads *
+         std::clamp<std::uint64_t>(problem.bytes() / threads / least_bytes, 1, kMostPerThread);
+}
+
+// In elements, and a whole number of tiles' lines. A long share is an odd number of pages: streams
+// that lie a power of two apart meet in the same cache sets and memory banks.
+inline std::uint64_t share_length(const Problem& problem, std::uint64_t shares) {
+  constexpr std::uint64_t kPagesWorthStaggering = 32;
+  const std::uint64_t width = info(problem.working_type()).bytes;
+  const std::uint64_t bytes = ceil_div(problem.n(), shares) * width;
+  const std::uint64_t pages = ceil_div(bytes, kPageBytes);
+  if (pages >= kPagesWorthStaggering) return (pages | 1) * kPageBytes / width;
+  return ceil_div(bytes, kStreams * kLineBytes) * kStreams * kLineBytes / width;
 }
 
 }  // namespace rb::host

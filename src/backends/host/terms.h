@@ -23,8 +23,6 @@ Arithmetic<T> widened(T x) {
   }
 }
 
-constexpr bool multiplies(Term kind) { return kind == Term::product || kind == Term::square; }
-
 // One term of a sum of reals, not yet rounded: left * right.
 template <class Real>
 struct Factors {

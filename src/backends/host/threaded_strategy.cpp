@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "backends/host/host.h"
 #include "core/names.h"
 #include "core/text.h"
 #include "core/thread_pool.h"
@@ -29,7 +30,7 @@ std::uint64_t chosen_threads(const Problem& problem, const DeviceInfo& device,
 }  // namespace
 
 ThreadedStrategy::ThreadedStrategy(const std::string& name, std::string description,
-                                   MakeReducer make_reducer, Scope scope, Rules rules)
+                                   MakeReducer* make_reducer, Scope scope, Rules rules)
     : Strategy(
           {.name = name,
            .description = std::move(description),
@@ -86,3 +87,13 @@ Prepared ThreadedStrategy::prepare(const Problem& problem, Device& device,
 }
 
 }  // namespace rb::host
+
+std::vector<rb::StrategyPtr> rb::host_strategies() {
+  using namespace host;
+  const auto make = [](auto... parts) { return std::make_shared<ThreadedStrategy>(parts...); };
+  return {make("tuned", "vector loops on every core", tuned_reducer),
+          make("compensated", "sums with twice the precision of the result", compensated_reducer,
+               Scope::real_sums),
+          make("exact", "the true sum, rounded once", exact_reducer, Scope::real_sums,
+               Rules{.correctly_rounded = true})};
+}

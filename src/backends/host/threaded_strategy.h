@@ -1,18 +1,20 @@
 #pragma once
 
-#include "backends/host/kernels.h"
+#include "backends/host/isa.h"
 #include "backends/host/threaded_reducer.h"
 
 namespace rb::host {
 
-using MakeReducer = std::shared_ptr<Reducer> (*)(const Problem& problem, const Kernels& kernels,
-                                                 unsigned threads, const Params& params);
+using MakeReducer = std::shared_ptr<Reducer>(const Problem& problem, const Kernels& kernels,
+                                             unsigned threads, const Params& params);
+MakeReducer tuned_reducer, compensated_reducer, exact_reducer;
+
 enum class Scope { every_operator, real_sums };
 
 // A strategy with the parameters THREADS and ISA.
 class ThreadedStrategy : public Strategy {
  public:
-  ThreadedStrategy(const std::string& name, std::string description, MakeReducer make_reducer,
+  ThreadedStrategy(const std::string& name, std::string description, MakeReducer* make_reducer,
                    Scope scope = Scope::every_operator, Rules rules = {});
 
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo& device,
@@ -23,7 +25,7 @@ class ThreadedStrategy : public Strategy {
                                  const Params& params) const override;
 
  private:
-  MakeReducer make_reducer_;
+  MakeReducer* make_reducer_;
   Scope scope_;
 };
 

@@ -1,6 +1,5 @@
 // The fastest way for each family of operators. Every thread reads its share as four sequential
 // streams, a few vector instructions for each load, so the bottleneck is memory.
-#include "backends/host/host.h"
 #include "backends/host/norm.h"
 #include "backends/host/position.h"
 #include "backends/host/real_sum.h"
@@ -17,6 +16,8 @@ RealSum plain_sum(const Problem& problem, const Kernels& kernels) {
           kernels.sum(Summation::plain, info(problem.op).term, scalar_of(problem.working_type())),
           [loop](const Piece& piece) { return DoubleDouble{loop(piece).to_double()}; }};
 }
+
+}  // namespace
 
 std::shared_ptr<Reducer> tuned_reducer(const Problem& problem, const Kernels& kernels,
                                        unsigned threads, const Params& /*params*/) {
@@ -36,11 +37,4 @@ std::shared_ptr<Reducer> tuned_reducer(const Problem& problem, const Kernels& ke
   return by(Unrounded(problem, kernels));
 }
 
-}  // namespace
-
 }  // namespace rb::host
-
-rb::StrategyPtr rb::host_tuned() {
-  using namespace host;
-  return std::make_shared<ThreadedStrategy>("tuned", "vector loops on every core", tuned_reducer);
-}

@@ -20,7 +20,6 @@ OpenclSurvey survey_opencl();
 // With a context and a queue of its own.
 std::shared_ptr<Device> open_opencl(std::size_t index);
 std::shared_ptr<Device> adopt_opencl(_cl_command_queue* queue);
-_cl_command_queue* opencl_queue_of(const Device& device);
 
 // The size of the buffer that a view is of.
 std::uint64_t opencl_buffer_bytes(const ArrayView& view);

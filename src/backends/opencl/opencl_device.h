@@ -13,6 +13,7 @@ class OpenclDevice final : public KernelDevice {
   OpenclDevice(cl::CommandQueue queue, DeviceInfo info);
 
   [[nodiscard]] const DeviceInfo& info() const override { return info_; }
+  [[nodiscard]] void* handle() const override { return queue_(); }
   Buffer allocate(std::uint64_t bytes) override;
   void write(const ArrayView& to, const void* from) override;
   void read(const ArrayView& from, void* to) override;

@@ -153,10 +153,6 @@ std::shared_ptr<Device> adopt_opencl(cl_command_queue queue) {
                                         describe(callers.getInfo<CL_QUEUE_DEVICE>(), "opencl"));
 }
 
-cl_command_queue opencl_queue_of(const Device& device) {
-  return static_cast<const OpenclDevice&>(device).queue()();
-}
-
 std::uint64_t opencl_buffer_bytes(const ArrayView& view) {
   std::size_t bytes = 0;
   check_opencl(clGetMemObjectInfo(static_cast<cl_mem>(view.memory), CL_MEM_SIZE, sizeof bytes,

@@ -1,18 +1,5 @@
 // Stands in for highway.cpp in a build without Highway.
-#include "backends/host/kernels.h"
+#include "backends/host/isa.h"
 
-namespace rb::host {
-
-std::string highway_version() { return {}; }
-
-const std::vector<Isa>& available_isas() {
-  static const std::vector<Isa> isas = {Isa::portable};
-  return isas;
-}
-
-const Kernels& kernels_for(Isa /*isa*/) {
-  static const Kernels none;
-  return none;
-}
-
-}  // namespace rb::host
+std::map<rb::host::Isa, const rb::host::Kernels*> rb::host::vector_kernels() { return {}; }
+std::string rb::host::highway_version() { return {}; }

@@ -6,7 +6,7 @@
 #include <cstring>
 #include <limits>
 
-#include "backends/host/kernels.h"
+#include "backends/host/isa.h"
 #include "backends/host/terms.h"
 #include "core/value.h"
 
@@ -112,42 +112,18 @@ const Kernels& target_kernels() {
 #if HWY_ONCE
 
 namespace rb::host {
-namespace {
-
-struct Target {
-  Isa isa;
-  std::int64_t bit;
-  const Kernels& (*kernels)();  // null unless compiled
-};
-
-constexpr std::array<Target, 3> kTargets = {{
-    {Isa::avx512, HWY_AVX3, HWY_CHOOSE_AVX3(target_kernels)},
-    {Isa::avx2, HWY_AVX2, HWY_CHOOSE_AVX2(target_kernels)},
-    {Isa::neon, HWY_NEON, HWY_CHOOSE_NEON(target_kernels)},
-}};
-
-}  // namespace
 
 std::string highway_version() { return fmt::format("{}.{}.{}", HWY_MAJOR, HWY_MINOR, HWY_PATCH); }
 
-const std::vector<Isa>& available_isas() {
-  static const auto isas = [] {
-    std::vector<Isa> found;
-    for (const Target& target : kTargets) {
-      if ((target.bit & HWY_TARGETS & hwy::SupportedTargets()) != 0) found.push_back(target.isa);
-    }
-    found.push_back(Isa::portable);
-    return found;
-  }();
-  return isas;
-}
-
-const Kernels& kernels_for(Isa isa) {
-  for (const Target& target : kTargets) {
-    if (target.isa == isa && target.kernels != nullptr) return target.kernels();
-  }
-  static const Kernels none;
-  return none;
+std::map<Isa, const Kernels*> vector_kernels() {
+  std::map<Isa, const Kernels*> found;
+  const auto offer = [&](Isa isa, std::int64_t target, const Kernels& (*kernels)()) {
+    if ((target & HWY_TARGETS & hwy::SupportedTargets()) != 0) found[isa] = &kernels();
+  };
+  offer(Isa::avx512, HWY_AVX3, HWY_CHOOSE_AVX3(target_kernels));
+  offer(Isa::avx2, HWY_AVX2, HWY_CHOOSE_AVX2(target_kernels));
+  offer(Isa::neon, HWY_NEON, HWY_CHOOSE_NEON(target_kernels));
+  return found;
 }
 
 }  // namespace rb::host

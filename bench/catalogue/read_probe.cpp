@@ -1,4 +1,4 @@
-// The ceiling: how fast the host reads memory when it has next to nothing else to do.
+// The ceiling: how fast a device reads memory when it has next to nothing else to do.
 
 #include <functional>
 #include <numeric>
@@ -6,6 +6,7 @@
 #include "backends/host/threaded_strategy.h"
 #include "catalogue/catalogue.h"
 #include "core/names.h"
+#include "jit/kernel_strategy.h"
 
 namespace rb {
 namespace host {
@@ -77,6 +78,10 @@ class Probe final : public ThreadedStrategy {
 }  // namespace
 }  // namespace host
 
-StrategyPtr host_read_probe() { return std::make_shared<host::Probe>(); }
+const Strategy& read_probe(Backend backend) {
+  static const host::Probe on_host;
+  static const StrategyPtr kernel = kernel_strategy("read_only", "reads the input", {}, "timing");
+  return backend == Backend::host ? on_host : *kernel;
+}
 
 }  // namespace rb

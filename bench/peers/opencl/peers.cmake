@@ -1,0 +1,21 @@
+if(REDUCEBENCH_OPTIONAL)
+  find_path(CLBLAST_INCLUDE_DIR clblast.h)
+  find_library(CLBLAST_LIBRARY NAMES clblast libclblast.so.1)
+  find_path(BOOST_COMPUTE_INCLUDE_DIR boost/compute/core.hpp)
+endif()
+
+if(REDUCEBENCH_OPTIONAL AND CLBLAST_INCLUDE_DIR AND CLBLAST_LIBRARY)
+  set(has_clblast ON)
+  target_sources(rb_peers PRIVATE opencl/clblast.cpp)
+  target_include_directories(rb_peers SYSTEM PRIVATE ${CLBLAST_INCLUDE_DIR})
+  target_link_libraries(rb_peers PRIVATE ${CLBLAST_LIBRARY})
+endif()
+if(REDUCEBENCH_OPTIONAL AND BOOST_COMPUTE_INCLUDE_DIR)
+  set(has_boost_compute ON)
+  target_sources(rb_peers PRIVATE opencl/boost_compute.cpp)
+  # Its host code only assembles kernel text, which -O3 takes far longer to compile.
+  set_source_files_properties(opencl/boost_compute.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+  target_include_directories(rb_peers SYSTEM PRIVATE ${BOOST_COMPUTE_INCLUDE_DIR})
+endif()
+target_compile_definitions(rb_peers PRIVATE
+  RB_HAS_CLBLAST=$<BOOL:${has_clblast}> RB_HAS_BOOST_COMPUTE=$<BOOL:${has_boost_compute}>)
