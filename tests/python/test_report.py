@@ -40,7 +40,7 @@ def test_the_first_screen_says_what_to_use_and_how_to_get_it(report):
     outcome = report(result([HOST, CUDA], noise=0))
     assert first_screen(outcome.page)[1:6] == [
         "**f32 sum, uniform, 2^26 elements: use “tuned” on NVIDIA H100 80GB HBM3 (CUDA).**",
-        "2,909 GB/s in 92.3 µs a call; 1.04× as fast as the best library, cub; 90% of the "
+        "2,909 GB/s at 92.3 µs a call; 1.04× as fast as cub, the best library; 90% of the "
         "3,230 GB/s ceiling; 6.0 digits correct. At 2^26 elements this device is 50× as fast as "
         "AMD EPYC 9B14 (host).",
         "```sh",
@@ -168,13 +168,17 @@ def test_long_tables_fold_away(report):
 def test_speed_is_charted_against_the_best_library_at_each_size(save):
     document = host_with(
         tuned=Speed(0, 4e10),
-        far_behind=Speed(0, 1e9),
+        **{f"slower{k}": Speed(0, 1e10 / k) for k in range(1, 6)},
         std_reduce=Speed(1e-4, 2e10),
         std_accumulate=Speed(0, 1e10),
     )
     (chart,) = against_libraries(Dataset(read_runs([save(document)]), "wall"))
     lines = {series.name: [mark.y for mark in series.marks] for series in chart.series}
-    assert lines.keys() == {"tuned", "std_reduce", "std_accumulate"}
+    assert lines.keys() == {
+        *("tuned", "slower1", "slower2", "slower3"),
+        "std_reduce",
+        "std_accumulate",
+    }
     assert (lines["tuned"][0], lines["tuned"][-1]) == pytest.approx((4, 2), rel=0.01)
     assert lines["std_accumulate"][0] == lines["std_reduce"][-1] == 1
 

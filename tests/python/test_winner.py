@@ -150,7 +150,7 @@ def test_one_correct_digit_is_not_recommended(report):
         find(document, "std_reduce", n).update(relative_error=0.04, ulp_error=3e14, value="1")
     page = report(document).page
     assert "use “exact”" in page
-    assert "0.200× as fast as the best library, std_reduce, which has too few correct" in page
+    assert "0.200× as fast as std_reduce, the best library (too few correct digits)" in page
     assert "use “std_reduce”" in report(document, "--digits", "1").page
 
 

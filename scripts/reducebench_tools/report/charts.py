@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from statistics import median
 from typing import NamedTuple
 
 from .. import text
@@ -13,6 +14,7 @@ from .trust_tables import rounds
 from .winner import too_fast
 
 _MOST_SERIES = 18
+_MOST_LEADERS = 4
 _FLEET_SECONDS = 6 * 3600  # different machines measured within this time are a fleet, not a history
 
 
@@ -55,7 +57,7 @@ class Chart:
 _SIZE = Axis("elements", "size")
 _BANDWIDTH = Axis("GB/s", "log")
 _TIME = Axis("time for one call", "time")
-_RELATIVE = Axis("speed over the best library's", "ratio")
+_RELATIVE = Axis("speed relative to the best library", "ratio")
 
 
 def _barred(point: Point) -> bool:
@@ -122,17 +124,25 @@ def _relative(points: list[Point], libraries: dict[int, Point]) -> list[Series]:
 
 
 def against_libraries(data: Dataset) -> Iterator[Chart]:
+    """Only the leaders: strategies far behind would squeeze together the lines to be parted."""
     for problem, model, points in _swept(data):
-        series = _relative(points, best_libraries(data.problems[problem][model]))
-        if not (peaks := [max(m.y for m in s.marks) for s in series if not s.peer]):
+        every = data.problems[problem][model]
+        libraries = best_libraries(every)
+        series = _relative(points, libraries)
+        if not (own := [s for s in series if not s.peer]):
             continue
-        # Strategies far behind would squeeze together the lines that this chart is to part.
-        floor = min(1, max(peaks)) / 2
-        near = [s for s in series if any(mark.y > floor for mark in s.marks)]
-        where = tags(problem, model)
-        yield Chart(
-            "relative", model.label, str(problem), _SIZE, _RELATIVE, near, where, None, floor
+        own.sort(key=lambda s: -median(mark.y for mark in s.marks))
+        shown = {s.name for s in own[:_MOST_LEADERS]}
+        shown |= {
+            p.variant for p in (*libraries.values(), *best_by_size(every, data.digits).values())
+        }
+        leaders = [s for s in series if s.name in shown]
+        peaks = [max(mark.y for mark in s.marks) for s in leaders]
+        chart = Chart(
+            "relative", model.label, str(problem), _SIZE, _RELATIVE, leaders, tags(problem, model)
         )
+        chart.floor = min(0.5, 0.8 * min(peaks))
+        yield chart
 
 
 def side_by_side(data: Dataset) -> Iterator[Chart]:

@@ -52,13 +52,13 @@ _LEGEND_CHARACTERS = 66
 Ticks = dict[float, str]
 
 
-def _log_ticks(low: float, high: float) -> list[float]:
+def _log_ticks(low: float, high: float, fine_below: float = 4) -> list[float]:
     """Round values that enclose the range, less those that would only add empty space."""
     decades = range(math.floor(math.log10(low)), math.ceil(math.log10(high)) + 1)
     if high / low > 200:
         step = math.ceil(len(decades) / 8)
         return [10.0**e for e in decades[::step] if low / 1.5 <= 10.0**e <= high * 1.5]
-    steps = (1, 2, 5) if high / low > 4 else (1, 1.5, 2, 3, 4, 5, 7)
+    steps = (1, 2, 5) if high / low > fine_below else (1, 1.5, 2, 3, 4, 5, 7)
     values = [step * 10.0**e for e in decades for step in steps]
     first = max((v for v in values if v <= low), default=values[0])
     last = min((v for v in values if v >= high), default=values[-1])
@@ -67,9 +67,10 @@ def _log_ticks(low: float, high: float) -> list[float]:
 
 def _ratio_ticks(low: float, high: float) -> list[float]:
     if high / low > 2.5:
-        return _log_ticks(low, high)
+        ticks = _log_ticks(low, high, fine_below=12)
+        return [tick for tick in ticks if low / 1.2 <= tick <= high * 1.2]
     step = 10 if high / low > 1.4 else 20
-    return [k / step for k in range(max(1, math.floor(low * step)), math.ceil(high * step) + 1)]
+    return [k / step for k in range(math.floor(low * step), math.ceil(high * step) + 1)]
 
 
 def _error_place(ulps: float) -> float:

@@ -74,8 +74,8 @@ def _verdict_sections(data: Dataset, fleet_table: Table) -> Iterator[_Content]:
     )
     yield (
         "Against the best library",
-        "Speed over that of the fastest library at each size; above 1× is faster. Libraries are "
-        "dashed, hollow marks win nothing, and strategies that stay far behind are left out.",
+        "The leading strategies' speed relative to the fastest library at each size; above 1× is "
+        "faster. Libraries are dashed, and hollow marks win nothing.",
         charts.against_libraries(data),
     )
     yield (

@@ -45,20 +45,20 @@ class Recommendation:
 def _shortfall(rival: Point, winner: Point, digits: int | None) -> str:
     """Why a faster rival lost."""
     if rival.status == "inaccurate":
-        return ", which is inaccurate"
+        return " (inaccurate)"
     if rival not in accurate([rival, winner], digits):
-        return ", which has too few correct digits"
-    return ", a tie" if tied(winner, rival) else ""
+        return " (too few correct digits)"
+    return " (a tie)" if tied(winner, rival) else ""
 
 
 def _facts(advice: Advice, digits: int | None) -> Iterator[Fact]:
     winner = advice.points[-1]
-    yield Fact(text.rate(winner.rate), f"in {text.duration(winner.seconds)} a call")
+    yield Fact(text.rate(winner.rate), f"at {text.duration(winner.seconds)} a call")
     for point, library in advice.libraries[-1:]:
         if point is winner and library is not winner:
-            name = f"{library.variant}{_shortfall(library, winner, digits)}"
+            name = f"{library.variant}, the best library{_shortfall(library, winner, digits)}"
             lead = text.times(library.seconds / winner.seconds)
-            yield Fact(lead, f"as fast as the best library, {name}")
+            yield Fact(lead, f"as fast as {name}")
     if winner.share and (ceiling := winner.model.ceiling):
         yield Fact(text.percent(winner.share), f"of the {text.rate(ceiling)} ceiling")
     if winner.digits is not None:

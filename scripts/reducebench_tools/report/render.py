@@ -10,7 +10,7 @@ from .drawing import inline_svg
 from .outline import Report
 from .palette import Palette
 
-_LONGEST_OPEN_TABLE = 16  # rows
+_UNFOLDED = {"longest_open": 16, "most_open": 6}  # rows of a table; charts or tables of a section
 
 
 def _powers(value: str) -> Markup:
@@ -30,8 +30,7 @@ def _render(template: str, report: Report, figures: dict[int, str]) -> str:
     environment.filters.update(
         md=text.markdown, powers=_powers, figure=lambda chart: figures.get(id(chart))
     )
-    page = environment.get_template(template)
-    return page.render(report=report, version=__version__, longest_open=_LONGEST_OPEN_TABLE)
+    return environment.get_template(template).render(_UNFOLDED, report=report, version=__version__)
 
 
 def html(report: Report, palette: Palette) -> str:

@@ -2,6 +2,10 @@
 
 const filters = document.getElementById("filters");
 
+function unfold() {
+  for (const fold of document.querySelectorAll("details")) fold.open = true;
+}
+
 function applyFilters() {
   const { words, ...tags } = Object.fromEntries(new FormData(filters));
   const wanted = words.toLowerCase().split(/\s+/).filter(Boolean);
@@ -22,8 +26,9 @@ function applyFilters() {
     table.hidden = !hasTags(table) || rows.every((row) => row.hidden);
   }
   // Whoever filters wants to see what is left.
-  if (wanted.length || Object.values(tags).some(Boolean)) {
-    for (const fold of document.querySelectorAll("details")) fold.open = true;
+  if (wanted.length || Object.values(tags).some(Boolean)) unfold();
+  for (const fold of document.querySelectorAll("section > details")) {
+    fold.hidden = !fold.querySelector(".blocks > :not([hidden])");
   }
   for (const section of document.querySelectorAll("section")) {
     section.querySelector(".no-match").hidden = !!section.querySelector(".blocks > :not([hidden])");
@@ -51,6 +56,7 @@ filters.addEventListener("input", applyFilters);
 filters.addEventListener("change", applyFilters);
 filters.addEventListener("submit", (event) => event.preventDefault());
 filters.addEventListener("reset", () => setTimeout(applyFilters));
+window.addEventListener("beforeprint", unfold);
 window.addEventListener("pageshow", applyFilters); // a reload restores the form
 for (const heading of document.querySelectorAll("th")) {
   heading.addEventListener("click", () => sortBy(heading));
