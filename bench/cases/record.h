@@ -39,6 +39,9 @@ struct Outcome {
   std::optional<double> predicted_seconds;
   std::optional<double> ceiling_bytes_per_second;
   std::optional<double> ceiling_fraction;
+  std::optional<double> load;
+  bool disturbed = false;
+  std::vector<std::string> caveats;
   std::vector<Repetition> repetitions;
 
   // Gives the case a status at which it has no speed to show.

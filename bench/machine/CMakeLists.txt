@@ -6,7 +6,7 @@ add_custom_target(rb_version BYPRODUCTS ${version_source} VERBATIM
 set_source_files_properties(${version_source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 rb_cold_layer(machine
-  fleet.cpp google_benchmark.cpp inventory.cpp missing_devices.cpp timing_hazards.cpp
+  fleet.cpp google_benchmark.cpp inventory.cpp load.cpp missing_devices.cpp timing_hazards.cpp
   ${version_source})
 target_link_libraries(rb_machine PUBLIC rb_core benchmark::benchmark)
 add_dependencies(rb_machine rb_version)

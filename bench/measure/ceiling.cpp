@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/text.h"
+#include "machine/load.h"
 #include "measure/probes.h"
 #include "measure/timing.h"
 
@@ -72,7 +73,9 @@ std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& veri
         buffer, bytes >= kAtCeiling ? probe_shapes(device) : std::vector{calibration.shape},
         entries);
   }
+  const LoadMeter meter;
   time_interleaved(entries, settings, calibration.device_clock);
+  const double load = meter.cores();
 
   std::vector<std::string> warnings;
   if (const auto cause = buffer.device().throttling()) {
@@ -82,7 +85,10 @@ std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& veri
                              .value_or(calibration.bytes_per_second);
   for (PreparedCase* prepared : cases) {
     Outcome& outcome = prepared->outcome;
-    if (!outcome.seconds || !calibrated) continue;
+    if (!outcome.seconds) continue;
+    outcome.load = load;
+    outcome.disturbed = disturbs(load, device);
+    if (!calibrated) continue;
     if (const Outcome* best = reference.best(false)) outcome.reference_seconds = best->seconds;
     outcome.ceiling_bytes_per_second = ceiling;
     const auto seconds = outcome.seconds_on(calibration.device_clock);

@@ -58,6 +58,7 @@ Json case_json(const Record& record) {
                 {"status", name_of(outcome.status)},
                 {"reason", or_null(outcome.reason)},
                 {"reason_code", or_null(std::string(name_of(outcome.reason_code)))},
+                {"caveats", outcome.caveats},
                 {"value", or_null(outcome.value)},
                 {"expected", or_null(outcome.expected)},
                 {"ulp_error", or_null(outcome.ulp_error)},
@@ -70,7 +71,9 @@ Json case_json(const Record& record) {
                 {"predicted_seconds", or_null(outcome.predicted_seconds)},
                 {"bytes", workload.problem().bytes()},
                 {"ceiling_bytes_per_second", or_null(outcome.ceiling_bytes_per_second)},
-                {"ceiling_fraction", or_null(outcome.ceiling_fraction)}});
+                {"ceiling_fraction", or_null(outcome.ceiling_fraction)},
+                {"load", or_null(outcome.load)},
+                {"disturbed", outcome.disturbed}});
   return entry;
 }
 
