@@ -34,6 +34,11 @@ class Table:
     def add(self, cells: Iterable[Cell | str], tags: dict[str, str] | None = None) -> None:
         self.rows.append(Row([Cell(c) if isinstance(c, str) else c for c in cells], tags or {}))
 
+    @property
+    def is_long(self) -> bool:
+        """Whether a report folds it away. A heat map is taken in at a glance."""
+        return len(self.rows) > (32 if self.style == "heat" else 16)
+
     def truncate(self, most: int) -> None:
         self.omitted += max(0, len(self.rows) - most)
         del self.rows[most:]

@@ -20,6 +20,7 @@ window.addEventListener("load", async () => {
   const root = page.documentElement;
   const seen = { overflow: root.scrollWidth - root.clientWidth, all: counts() };
   seen.folded = [...page.querySelectorAll("details:not([open])")].map((d) => d.closest("section").id);
+  seen.command = page.querySelector("#answers pre").innerText;
   seen.commandEnds = page.querySelector("#answers pre").getBoundingClientRect().bottom;
   choose("op", "dot");
   seen.stillFolded = page.querySelectorAll("details:not([open])").length;

@@ -34,6 +34,7 @@ def test_filters_sorting_and_layout(report, tmp_path, width):
     seen = json.loads(html.unescape(re.search("<body>(.*)</body>", done.stdout, re.DOTALL)[1]))
 
     assert seen["overflow"] == 0
+    assert seen["command"].startswith("reducebench export --device cuda:0 --op sum --type f32 ")
     assert 0 < seen["commandEnds"] < 800
     assert (seen["folded"], seen["stillFolded"]) == (["measurements"], 0)
     assert seen["all"] == seen["cleared"] == {"answers": 4, "charts": 4, "runs": 2}

@@ -69,8 +69,8 @@ def _ratio_ticks(low: float, high: float) -> list[float]:
     if high / low > 2.5:
         ticks = _log_ticks(low, high, fine_below=12)
         return [tick for tick in ticks if low / 1.2 <= tick <= high * 1.2]
-    step = 10 if high / low > 1.4 else 20
-    return [k / step for k in range(math.floor(low * step), math.ceil(high * step) + 1)]
+    step = 5 if high - low > 0.9 else 10 if high - low > 0.4 else 20  # ticks to the unit
+    return [k / step for k in range(max(1, math.floor(low * step)), math.ceil(high * step) + 1)]
 
 
 def _error_place(ulps: float) -> float:

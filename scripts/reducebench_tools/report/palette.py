@@ -45,8 +45,9 @@ class Palette:
 
     def __init__(self) -> None:
         self._styles = dict(_BUILT_IN)
+        # Blue comes last, as a user's kernel is drawn beside tuned.
         candidates = (
-            Style(_COLOURS[i % len(_COLOURS)], _MARKERS[(i + 1) % len(_MARKERS)]) for i in count()
+            Style(_COLOURS[i % len(_COLOURS)], _MARKERS[i % len(_MARKERS)]) for i in count(1)
         )
         self._free = (style for style in candidates if style not in _BUILT_IN.values())
 

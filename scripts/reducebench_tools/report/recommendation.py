@@ -81,7 +81,7 @@ def _notes(advice: Advice, rows: list[Advice]) -> Iterator[str]:
     if winner.case.peer:
         yield "It is a library."
     if rivals := [name for name, sizes in advice.ties.items() if winner.n in sizes]:
-        yield f"It ties with {text.listing(rivals)}, and none is more accurate."
+        yield f"It ties with {text.listing(rivals)}, and is at least as accurate."
     if advice is not rows[-1]:
         last = rows[-1]
         yield f"There is no winner at {text.size_span(last.sizes)}: {last.why_none}."

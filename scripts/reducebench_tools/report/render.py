@@ -10,8 +10,6 @@ from .drawing import inline_svg
 from .outline import Report
 from .palette import Palette
 
-_UNFOLDED = {"longest_open": 16, "most_open": 6}  # rows of a table; charts or tables of a section
-
 
 def _powers(value: str) -> Markup:
     """Raises the exponent in 2^20, and keeps the caret for search and for copying."""
@@ -30,7 +28,7 @@ def _render(template: str, report: Report, figures: dict[int, str]) -> str:
     environment.filters.update(
         md=text.markdown, powers=_powers, figure=lambda chart: figures.get(id(chart))
     )
-    return environment.get_template(template).render(_UNFOLDED, report=report, version=__version__)
+    return environment.get_template(template).render(report=report, version=__version__)
 
 
 def html(report: Report, palette: Palette) -> str:

@@ -51,6 +51,15 @@ function sortBy(heading) {
   body.append(...cells.map((cell) => cell.parentNode));
 }
 
+// A browser would break a command's line between the hyphens of a flag.
+function keepWordsWhole(text) {
+  const word = (textContent) => Object.assign(document.createElement("span"), { className: "word", textContent });
+  text.replaceWith(...text.data.split(/( +)/).map((part) => (part.trim() ? word(part) : part)));
+}
+
+for (const { firstChild } of document.querySelectorAll("article code, td.code")) {
+  if (firstChild instanceof Text) keepWordsWhole(firstChild);
+}
 filters.hidden = false;
 filters.addEventListener("input", applyFilters);
 filters.addEventListener("change", applyFilters);
