@@ -24,6 +24,55 @@ bool is_cold(Text cache) {
   throw UsageError(fmt::format("unknown --cache '{}': choose warm or cold", cache));
 }
 
+// For a flag with two values, or "auto".
+template <class T>
+struct Either {
+  const char* flag;
+  std::array<std::pair<const char*, T>, 2> choices;
+
+  [[nodiscard]] std::string name_of(std::optional<T> value) const {
+    return !value ? "auto" : choices[*value == choices[0].second ? 0 : 1].first;
+  }
+  [[nodiscard]] std::optional<T> named(Text text) const {
+    for (const auto& [name, value] : choices) {
+      if (lower(text) == name) return value;
+    }
+    if (lower(text) == "auto") return std::nullopt;
+    throw UsageError(fmt::format("unknown {} '{}': choose {} or {}", flag, text, choices[0].first,
+                                 choices[1].first));
+  }
+};
+constexpr Either<char> kDecimal{"--decimal", {{{"point", '.'}, {"comma", ','}}}};
+constexpr Either<bool> kHashLines{"--hash-lines", {{{"comments", false}, {"data", true}}}};
+
+std::optional<std::uint64_t> header_line(Text text) {
+  if (lower(text) == "auto") return std::nullopt;
+  return lower(text) == "none" ? 0 : number_from("--header", text, 1UL, kMostElements);
+}
+
+std::optional<std::vector<TextLayout::Lines>> skipped_lines(Text text) {
+  if (lower(text) == "auto") return std::nullopt;
+  std::vector<TextLayout::Lines> runs;
+  if (lower(text) == "none") return runs;
+  for (const auto& item : items_of({text})) {
+    const auto dots = item.find("..");
+    const auto first = number_from("--skip", item.substr(0, dots), 1UL, kMostElements);
+    runs.emplace_back(first,
+                      dots == std::string::npos
+                          ? first
+                          : number_from("--skip", item.substr(dots + 2), first, kMostElements));
+  }
+  return runs;
+}
+
+std::string skip_text(const TextLayout& layout) {
+  if (!layout.skip) return "auto";
+  Words items;
+  for (const auto& [first, last] : *layout.skip)
+    items.push_back(first == last ? std::to_string(first) : fmt::format("{}..{}", first, last));
+  return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ","));
+}
+
 constexpr auto kMostStride = static_cast<std::int64_t>(kMostElements);
 
 constexpr auto kAxes = std::to_array<Axis>({
@@ -58,6 +107,23 @@ constexpr auto kAxes = std::to_array<Axis>({
     {"cache", "--cache", "warm|cold", "cold rotates through copies of the input [cold]", true,
      false, nullptr, [](const Workload& w) { return std::string(w.cold ? "cold" : "warm"); },
      [](Workload& w, Text text) { w.cold = is_cold(text); }},
+    {"header", "--header", "LINE|none", "the line of a text file that names its columns [auto]",
+     true, false, nullptr,
+     [](const Workload& w) -> std::string {
+       const auto line = w.data.layout.header;
+       return !line ? "auto" : *line == 0 ? "none" : std::to_string(*line);
+     },
+     [](Workload& w, Text text) { w.data.layout.header = header_line(text); }},
+    {"skip", "--skip", "LINES|none", "lines of a text file to pass over, as in 2,7..9", true, false,
+     nullptr, [](const Workload& w) { return skip_text(w.data.layout); },
+     [](Workload& w, Text text) { w.data.layout.skip = skipped_lines(text); }},
+    {"decimal", "--decimal", "point|comma", "the decimal mark of a text file [auto]", true, false,
+     nullptr, [](const Workload& w) { return kDecimal.name_of(w.data.layout.decimal); },
+     [](Workload& w, Text text) { w.data.layout.decimal = kDecimal.named(text); }},
+    {"hash_lines", "--hash-lines", "comments|data", "what lines that begin with # are [auto]", true,
+     false, nullptr,
+     [](const Workload& w) { return kHashLines.name_of(w.data.layout.hash_lines_are_data); },
+     [](Workload& w, Text text) { w.data.layout.hash_lines_are_data = kHashLines.named(text); }},
 });
 
 }  // namespace

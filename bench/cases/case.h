@@ -8,6 +8,7 @@
 #include "core/problem.h"
 #include "core/strategy.h"
 #include "inputs/generator.h"
+#include "inputs/text_layout.h"
 #include "oracle/verdict.h"
 
 namespace rb {
@@ -18,6 +19,7 @@ struct Data {
   std::uint64_t seed = 1;
   std::vector<std::string> files;
   std::vector<std::string> columns;  // none, one for every file, or one for each
+  TextLayout layout;
 
   [[nodiscard]] std::string label() const;  // "uniform", "file:readings"
   [[nodiscard]] std::string column_of(std::size_t file) const;

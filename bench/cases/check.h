@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "core/strategy.h"
+#include "core/text.h"
 
 namespace rb {
 
@@ -25,12 +26,15 @@ struct CheckOutcome {
 
 inline constexpr const char* kEventTimerCheck = "event_timer";
 
+inline constexpr std::array kInputKinds = {"sizes", "ties", "nan"};
+
 // One strategy, operator and type, over awkward sizes, offsets, strides and special values.
 struct StrategyCheck {
   enum class Effort {
     simulated,  // a few calls, for a race detector to watch
     small,
-    large  // also at a size where races show
+    large,  // also at a size where races show
+    full    // and there, with a winner in every work-group
   };
 
   std::string strategy;
@@ -38,11 +42,20 @@ struct StrategyCheck {
   Type type = Type::f32;
   Params params;
   Effort effort = Effort::small;
+  std::string inputs;  // one of kInputKinds, or empty for every input
 
   [[nodiscard]] std::string name() const {
     std::string text = fmt::format("strategy/{}/{}/{}", strategy, info(op).name, info(type).name);
     for (const auto& [key, value] : params) text += fmt::format("/{}:{}", key, value);
     return text;
+  }
+
+  // The flags that select it, for a command.
+  [[nodiscard]] std::string flags() const {
+    std::string text = fmt::format(" --op {} --type {}", info(op).name, info(type).name);
+    for (const auto& [key, value] : params)
+      text += " --param " + shell_quoted(fmt::format("{}={}", key, value));
+    return inputs.empty() ? text : text + " --inputs " + inputs;
   }
 };
 

@@ -21,10 +21,10 @@ const std::vector<SourcePtr>& InputCache::whole_files(const Data& data, std::opt
   if (!files_.empty() && data == data_ && type == files_.front()->type()) return files_;
   files_.clear();
   data_ = data;
-  std::vector<SourcePtr> opened;
-  opened.reserve(data.files.size());
-  for (const auto& path : data.files)
-    opened.push_back(open_input({path, type, data.column_of(opened.size())}));
+  accounts_.assign(data.files.size(), {});
+  std::vector<SourcePtr> opened(data.files.size());
+  for (std::size_t k = 0; k < opened.size(); ++k)
+    opened[k] = open_input({data.files[k], type, data.column_of(k), data.layout}, accounts_[k]);
   files_ = std::move(opened);
   return files_;
 }

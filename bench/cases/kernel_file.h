@@ -18,6 +18,7 @@ struct KernelFile {
   std::string entry;      // --entry; may be empty
   std::string arguments;  // --args
   bool direct = false;    // --finish
+  std::string flags;      // those that were given, for a command; it starts with a blank
 
   // Written as one of our strategies, for every operator and type.
   [[nodiscard]] bool is_generic() const {

@@ -7,6 +7,7 @@
 
 #include "cases/case.h"
 #include "cases/check.h"
+#include "core/text.h"
 #include "oracle/verdict.h"
 
 namespace rb {
@@ -49,7 +50,7 @@ struct Outcome {
     status = why;
     reason = std::move(sentence);
     reason_code = code;
-    seconds = device_seconds = std::nullopt;
+    seconds = device_seconds = ceiling_fraction = std::nullopt;
     repetitions.clear();
   }
   [[nodiscard]] std::optional<double> seconds_on(bool device_clock) const {
@@ -89,5 +90,16 @@ struct Calibration {
   bool device_clock = false;    // the event timer is sound, and the ceiling is in its time
   Params shape;                 // the read-only kernel that was fastest
 };
+
+// The elements of one work-group of a user's kernel.
+inline std::uint64_t span_of(const Outcome& outcome) {
+  const auto number = [&](const char* name, std::uint64_t otherwise) {
+    const auto found = outcome.params.find(name);
+    return found == outcome.params.end()
+               ? otherwise
+               : parse_number<std::uint64_t>(found->second).value_or(otherwise);
+  };
+  return number("GROUP_SIZE", 256) * number("ITEMS", 1);
+}
 
 }  // namespace rb

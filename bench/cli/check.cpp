@@ -6,6 +6,7 @@
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
 #include "cli/console/tables.h"
+#include "cli/kernel_advice.h"
 #include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
@@ -16,18 +17,14 @@
 namespace rb {
 namespace {
 
-std::string reproducing_command(const ScheduledCheck& check, const Options& options) {
+std::string reproducing_command(const ScheduledCheck& check, const KernelFile* kernel,
+                                const Options& options) {
   std::string command = fmt::format("reducebench check --device {} --only {}", check.device,
                                     shell_quoted(check.name));
   if (const auto* request = std::get_if<StrategyCheckRequest>(&check.request)) {
-    command += " --strategy " + shell_quoted(request->check.strategy);
-    if (!options.kernels.empty()) {
-      command += fmt::format("{} --op {} --type {}", options.kernel_flags.command_line(),
-                             info(request->check.op).name, info(request->check.type).name);
-    }
-    for (const auto& [name, value] : request->check.params) {
-      command += " --param " + shell_quoted(fmt::format("{}={}", name, value));
-    }
+    command +=
+        kernel != nullptr ? kernel->flags : " --strategy " + shell_quoted(request->check.strategy);
+    command += request->check.flags() + (options.checks.full ? " --full" : "");
   }
   if (options.checks.races) command += " --races";
   if (options.repeat > 1) command += fmt::format(" --repeat {}", options.repeat);
@@ -35,7 +32,12 @@ std::string reproducing_command(const ScheduledCheck& check, const Options& opti
 }
 
 CheckRecord run_check(Session& session, const ScheduledCheck& check, const Options& options) {
-  CheckRecord record{check.name, check.device, {}, reproducing_command(check, options)};
+  const auto* request = std::get_if<StrategyCheckRequest>(&check.request);
+  const KernelFile* kernel =
+      request == nullptr
+          ? nullptr
+          : session.catalogue.file_of(request->check.strategy, request->device.backend);
+  CheckRecord record{check.name, check.device, {}, reproducing_command(check, kernel, options)};
   const Stopwatch stopwatch;
   for (int round = 0; round < options.repeat && record.outcome.status == CheckStatus::passed;
        ++round) {
@@ -49,6 +51,9 @@ CheckRecord run_check(Session& session, const ScheduledCheck& check, const Optio
       session.worker.stop();
       record.outcome = {CheckStatus::failed, *report};
     }
+  }
+  if (kernel != nullptr && record.outcome.status == CheckStatus::failed) {
+    record.outcome.reason += doubt_of_driver(request->device, *kernel, request->check);
   }
   record.seconds = stopwatch.seconds();
   return record;
@@ -88,8 +93,7 @@ ExitStatus check_command(const Options& options) {
   const auto conclude = [&] {
     for (const DeviceInfo& device : session.devices) print_checks(checks, device);
   };
-  session.record(options.out.empty() ? "" : result_path(options.out, session.rank), document, work,
-                 conclude);
+  session.record(!options.out.empty(), document, work, conclude);
   const auto failed = [](const CheckRecord& one) {
     return one.outcome.status == CheckStatus::failed;
   };

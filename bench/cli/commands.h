@@ -29,7 +29,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"list", list_command, "Show the strategies, operators, types and generators"},
     {"check", check_command, "Test the devices, and every strategy on them"},
     {"tune", tune_command, "Search a strategy's parameters, and remember the winners"},
-    {"export", export_command, "Write the fastest selected case as a kernel and a host program"},
+    {"export", export_command, "Write the winning case as a kernel and a host program"},
 });
 
 }  // namespace rb

@@ -7,6 +7,7 @@
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
 #include "cli/console/tables.h"
+#include "cli/kernel_advice.h"
 #include "cli/session.h"
 #include "core/machine.h"
 #include "core/names.h"
@@ -54,6 +55,7 @@ std::vector<Record> run_all(const Schedule& schedule, const Options& options, Se
   Settings settings = options.settings;
   settings.timed = schedule.size() > 1 || schedule.front().cases.size() > 1;
   Runner runner(session.worker, settings);
+  KernelAdvisor advisor(session);
   std::vector<Record> records;
   {
     Progress progress(schedule.size(), settings.timed);
@@ -61,13 +63,81 @@ std::vector<Record> run_all(const Schedule& schedule, const Options& options, Se
       progress.step(group.workload.device);
       for (Record& record :
            runner.run(device_by_id(session.selected, group.workload.device), group)) {
+        advisor.advise(record);
         records.push_back(std::move(record));
       }
     }
   }
-  if (settings.timed) print_timings(records, session.selected, options.device_clock);
+  if (is_disturbed(records))
+    print_warning("the machine was busy, so the case that is exported may not be the fastest");
   for (const auto& warning : runner.warnings()) print_warning(warning);
+  print_inputs(records);
+  if (settings.timed) print_timings(series_of(records, options.rule), session.selected);
   return records;
+}
+
+// Each device's winner meets the others'. Failing any, an inaccurate case or the only one will do,
+// unless the user asked for digits.
+const Record* choose(const std::vector<Record>& records, const WinnerRule& rule) {
+  std::vector<const Record*> finalists;
+  for (const Series& series : series_of(records, rule)) {
+    if (const Record* best = best_of(series.candidates(series.sizes.front()), series.rule))
+      finalists.push_back(best);
+  }
+  if (!finalists.empty()) return best_of(finalists, rule);
+  for (const Record& record : records) {
+    if (record.outcome.stands() && !is_implausible(record)) finalists.push_back(&record);
+  }
+  return best_of(finalists, rule);
+}
+
+std::string why_none(const std::vector<Record>& records, const WinnerRule& rule) {
+  if (std::ranges::none_of(records, &Outcome::stands, &Record::outcome))
+    return records.front().outcome.reason;
+  return rule.digits
+             ? fmt::format(
+                   "no answer has {} correct digits; lower --digits, or add --strategy exact",
+                   *rule.digits)
+             : "every speed is too far above the ceiling to be true";
+}
+
+// An exported program takes its n when it runs, so a user's kernel is verified at other sizes too.
+SizeLimit verified_sizes(const Record& winner, const DeviceInfo& device, const Options& options,
+                         Session& session) {
+  if (session.catalogue.file_of(winner.spec.strategy, device.backend) == nullptr) return {};
+  Settings settings = options.settings;
+  settings.timed = false;
+  Case spec = winner.spec;
+  spec.preset = winner.outcome.params;
+  spec.budgeted = false;
+  const auto fault_at =
+      [&](std::initializer_list<std::uint64_t> sizes) -> std::optional<std::string> {
+    for (const std::uint64_t n : sizes) {
+      const Workload workload{device.id, winner.workload.op, winner.workload.type, n};
+      const Record record =
+          Runner(session.worker, settings).run(device, {workload, {spec}}).front();
+      if (record.fails())
+        return fmt::format("at n = {}, {}", n, split(record.outcome.reason, '\n').front());
+    }
+    return std::nullopt;
+  };
+  // Races show only at a large size, and a fixed grid that does not loop only beyond its reach.
+  const std::uint64_t span = span_of(winner.outcome);
+  const auto groups =
+      parse_number<std::uint64_t>(joined(spec.preset, {{"GROUPS", "0"}}).at("GROUPS"));
+  const std::uint64_t large = std::max(ceil_div(1 << 22, span), 2 * groups.value_or(0)) * span;
+  SizeLimit limit;
+  auto fault = fault_at({span, 2 * span, 3 * span, 1000 * span, large});
+  if (fault) {
+    limit.only = winner.workload.n;
+  } else if ((fault = fault_at({1, 7, span + 1, 70001, large + 5}))) {
+    limit =
+        winner.workload.n % span == 0 ? SizeLimit{.multiple = span} : SizeLimit{winner.workload.n};
+  }
+  if (fault)
+    print_warning(fmt::format("the program takes {}, because {} is wrong {}", limit.text(),
+                              spec.strategy, *fault));
+  return limit;
 }
 
 void write_files(const Exported& exported, const fs::path& folder) {
@@ -97,26 +167,26 @@ ExitStatus export_command(const Options& options) {
   defer_interruptions();
   const std::vector<Record> records = run_all(schedule, options, session);
 
-  const Record& winner = *std::ranges::min_element(records, {}, [&](const Record& record) {
-    const Outcome& outcome = record.outcome;
-    const double wall = outcome.seconds.value_or(0);
-    return std::pair(outcome.status,
-                     options.device_clock ? outcome.device_seconds.value_or(wall) : wall);
-  });
+  const Record* chosen = choose(records, options.rule);
   const bool fails = std::ranges::any_of(records, &Record::fails);
-  if (fails || winner.outcome.status != Status::ok) print_findings(records);
-  if (!winner.outcome.stands()) {
-    if (!fails) throw UsageError("nothing can be exported: " + winner.outcome.reason);
+  if (fails || chosen == nullptr || chosen->outcome.status != Status::ok ||
+      !chosen->outcome.caveats.empty())
+    print_findings(records);
+  if (chosen == nullptr && fails) {
     print_error("nothing was exported, because no case was verified");
     return kFoundFault;
   }
+  if (chosen == nullptr)
+    throw UsageError("nothing can be exported: " + why_none(records, options.rule));
 
+  const Record& winner = *chosen;
   const DeviceInfo& device = device_by_id(session.selected, winner.workload.device);
   const StrategyInfo& about = session.catalogue.find(winner.spec.strategy, device.backend)->info();
   print_heading(fmt::format("{} on {}{}", strategy_label(winner), device.id,
                             winner.spec.tuned ? ", as tuned" : ""));
   if (about.usage.empty()) {
-    write_files(export_case(winner, device, session.catalogue), options.out);
+    const SizeLimit limit = verified_sizes(winner, device, options, session);
+    write_files(export_case(winner, device, session.catalogue, limit), options.out);
   } else {
     const std::string origin = about.peer ? about.library + " " + about.version : "our library";
     print_wrapped("  ", fmt::format("It has no kernel text. From {}, use {}", origin, about.usage));

@@ -91,15 +91,22 @@ FlagGroup add_judging(CLI::App& command, Options& options) {
   add_timeout(flags, options);
   flags.number("--tolerance", "FACTOR", options.settings.tolerance, 0.0, 1e18,
                "epsilons of error beyond which a float result is inaccurate [1000]");
-  flags.either("--clock", "wall", "device", options.device_clock, "what ranks the cases [wall]");
+  flags.either("--clock", "wall", "device", options.rule.device_clock,
+               "what ranks the cases [wall]");
   flags.text("--tuning", "FILE|none", options.tuning,
              "the tuned parameters [reducebench/tuning.json in the cache folder]");
   return flags;
 }
 
+void add_digits(FlagGroup& flags, Options& options) {
+  flags.number("--digits", "N", options.rule.digits, 0, 17,
+               "recommend only answers with N correct digits [3, or the most reached]");
+}
+
 void add_measuring(CLI::App& command, Options& options) {
   Settings& settings = options.settings;
   FlagGroup flags = add_judging(command, options);
+  add_digits(flags, options);
   const auto set_budget = [&options](const std::string& given) {
     options.settings.budget = number_from("--budget", given, 1e-9, 1e6);
     options.selection.budget_given = true;
@@ -107,6 +114,7 @@ void add_measuring(CLI::App& command, Options& options) {
   flags.value("--budget", "SECONDS", set_budget, "skip a case whose call would take longer [0.25]");
   flags.text("--like", "FILE", options.like, "repeat the cases and parameters of a result file");
 
+  flags.toggle("--tables", options.tables, "show every case, and not only the winners");
   FlagGroup google(command, "Google Benchmark's flags");
   google.text("--benchmark_filter", "REGEX", options.selection.filter, "on the case name");
   google.number("--benchmark_repetitions", "N", settings.repetitions, 1, 10'000, "[5]");
@@ -138,10 +146,19 @@ void add_output(CLI::App& command, Options& options) {
 
 void add_checking(CLI::App& command, Options& options) {
   FlagGroup flags(command, "Checking");
-  flags.toggle("--full", options.checks.full, "every strategy with every operator and type");
+  flags.toggle("--full", options.checks.full,
+               "every operator and type, and a winner in every work-group");
   flags.toggle("--small", options.checks.small, "no large inputs, for simulators");
   flags.toggle("--races", options.checks.races, "look for races under Oclgrind, on its device");
   flags.list("--only", "LIST", options.checks.only, "names, their first parts, or with * and ?");
+  const auto set_inputs = [&options](const std::string& given) {
+    options.checks.inputs = lower(given);
+    if (std::ranges::count(kInputKinds, options.checks.inputs) > 0) return;
+    throw UsageError(
+        fmt::format("unknown --inputs '{}': choose from {}", given, fmt::join(kInputKinds, ", ")));
+  };
+  flags.value("--inputs", "sizes|ties|nan", set_inputs,
+              "try the strategies on one kind of input [all]");
   flags.toggle("--list", options.list_only, "print the names and stop");
   flags.number("--repeat", "N", options.repeat, 1, 1'000'000, "run each check N times [1]");
   flags.text("--known-failures", "FILE", options.known_failures,
@@ -169,11 +186,12 @@ void add_flags(CLI::App& command, Options& options) {
         "one with several is searched over those.\n\n"
         "Examples:\n  reducebench tune --device opencl:0 --op sum --type f32 --time 30");
   } else if (name == "export") {
-    add_judging(command, options);
+    FlagGroup flags = add_judging(command, options);
+    add_digits(flags, options);
     FlagGroup(command, "Output").text("--out", "FOLDER", options.out, "where the two files go [.]");
     command.footer(
         "It takes one --op [sum], --type and --size [2^24]. If that leaves several cases,\n"
-        "it times them and exports the fastest.\n\n"
+        "it times them and exports the winner.\n\n"
         "Examples:\n  reducebench export --device opencl:0 --strategy tuned --op dot");
   } else {
     add_measuring(command, options);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cases/case.h"
+#include "results/winner.h"
 #include "select/check_schedule.h"
 #include "select/kernel_flags.h"
 #include "select/pick.h"
@@ -21,7 +22,8 @@ struct Options {
   KernelFiles kernels;
   Settings settings;
   std::string like;
-  bool device_clock = false;  // rank by device time
+  WinnerRule rule;
+  bool tables = false;
 
   std::string out;
   std::map<std::string, std::string> labels;

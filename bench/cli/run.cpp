@@ -8,6 +8,7 @@
 #include "cli/console/output.h"
 #include "cli/console/progress.h"
 #include "cli/console/tables.h"
+#include "cli/kernel_advice.h"
 #include "cli/session.h"
 #include "core/names.h"
 #include "core/text.h"
@@ -76,13 +77,35 @@ std::string describe(const Workload& workload) {
                      info(workload.type).name, workload.data.label(), format_count(workload.n));
 }
 
+// What fits about one screen.
+bool is_short(const std::vector<Series>& series, Records records) {
+  constexpr std::size_t kMostCases = 24;
+  return series.size() <= 1 || records.size() <= kMostCases;
+}
+
+void print_results(Records records, const Options& options, const Session& session, bool timed) {
+  print_inputs(records);
+  const auto series = series_of(records, options.rule);
+  const bool brief = timed && !options.tables && !is_short(series, records);
+  if (!timed) {
+    print_answers(records);
+  } else {
+    (brief ? print_summary : print_timings)(series, session.devices);
+  }
+  print_findings(records, brief);
+  const auto is_tuned = [](const Record& one) { return one.spec.tuned; };
+  if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
+    print_line("Tuned parameters: " + TuningFile(options.tuning).path());
+  }
+}
+
 std::vector<Record> run_schedule(const Options& options, Session& session, const Schedule& schedule,
                                  const Settings& settings) {
   ResultDocument document(session.context(settings, is_budgeted(schedule)), session.devices,
                           session.catalogue);
   Runner runner(session.worker, settings);
+  KernelAdvisor advisor(session);
   std::vector<Record> records;
-
   const auto work = [&](const Session::Checkpoint& checkpoint) {
     Progress progress(schedule.size(), settings.timed);
     session.worker.on_tick = [&](int place) { progress.detail(runner.running(place)); };
@@ -90,32 +113,36 @@ std::vector<Record> run_schedule(const Options& options, Session& session, const
       progress.step(describe(group.workload));
       for (Record& record :
            runner.run(device_by_id(session.devices, group.workload.device), group)) {
+        advisor.advise(record);
         document.add(records.emplace_back(std::move(record)));
       }
       document.calibrations = runner.calibrations();
       document.warnings = session.warnings;
       document.warnings.insert(document.warnings.end(), runner.warnings().begin(),
                                runner.warnings().end());
+      if (const auto busy = load_warning(records))
+        document.warnings.insert(document.warnings.begin(), *busy);
       checkpoint();
     }
   };
   const auto conclude = [&] {
     session.worker.on_tick = nullptr;
+    const auto busy = load_warning(records);
+    // It goes where the tables do, so that nobody reads them without it.
+    if (busy)
+      options.json_output ? print_warning(*busy)
+                          : print_wrapped("warning: ", *busy, Style::warning);
+    for (const auto& warning : runner.warnings()) print_warning(warning);
     if (options.json_output) {
       std::fputs(document.text().c_str(), stdout);
     } else {
-      settings.timed ? print_timings(records, session.devices, options.device_clock)
-                     : print_answers(records);
-      print_findings(records);
-      const auto is_tuned = [](const Record& one) { return one.spec.tuned; };
-      if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
-        print_line("Tuned parameters: " + TuningFile(options.tuning).path());
-      }
+      print_results(records, options, session, settings.timed);
     }
-    for (const auto& warning : runner.warnings()) print_warning(warning);
   };
   const bool has_file = settings.timed || !options.out.empty();
-  session.record(has_file ? result_path(options.out, session.rank) : "", document, work, conclude);
+  session.record(has_file, document, work, conclude);
+  if (settings.timed && !options.json_output)
+    print_recommendations(series_of(records, options.rule), session.devices, session.catalogue);
   return records;
 }
 

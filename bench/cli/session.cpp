@@ -85,17 +85,18 @@ RunContext Session::context(const Settings& settings, bool budgeted) const {
           settings,         budgeted};
 }
 
-void Session::record(const std::string& path, ResultDocument& document,
+void Session::record(bool has_file, ResultDocument& document,
                      const std::function<void(const Checkpoint&)>& work,
                      const std::function<void()>& conclude) const {
   std::optional<ResultFile> file;
-  if (!path.empty()) {
+  if (has_file) {
+    const std::string path = result_path(options_.out, rank);
     for (const auto& input : inputs) {
       std::error_code ignored;
       if (!std::filesystem::equivalent(path, input, ignored)) continue;
       throw UsageError(fmt::format("--out {} is one of the inputs: write to another file", path));
     }
-    file.emplace(path);
+    file.emplace(path, is_dated(options_.out));
   }
   defer_interruptions();
   for (const auto& warning : warnings) print_warning(warning);
@@ -118,8 +119,9 @@ void Session::record(const std::string& path, ResultDocument& document,
   conclude();
   if (file) {
     save_or_rescue(*file, document);
-    print_line(options_.json_output ? stderr : stdout,
-               fmt::format("{}: {}", document.complete ? "Results" : "Results so far", path));
+    print_line(
+        options_.json_output ? stderr : stdout,
+        fmt::format("{}: {}", document.complete ? "Results" : "Results so far", file->path()));
   }
   if (cut_short) std::rethrow_exception(cut_short);
 }

@@ -21,10 +21,10 @@ class Session {
  public:
   explicit Session(const Options& options);
 
-  // Runs `work`, which adds to the document and calls `checkpoint` as it goes, and keeps the file
-  // at `path` (none if empty) up to date. `conclude` runs after the work, whole or interrupted.
+  // Runs `work`, which adds to the document and calls `checkpoint` as it goes, and keeps the result
+  // file up to date if it `has_file`. `conclude` runs after the work, whole or interrupted.
   using Checkpoint = std::function<void()>;
-  void record(const std::string& path, ResultDocument& document,
+  void record(bool has_file, ResultDocument& document,
               const std::function<void(const Checkpoint&)>& work,
               const std::function<void()>& conclude) const;
 

@@ -79,7 +79,7 @@ ExitStatus tune_command(const Options& options) {
   }
 
   defer_interruptions();
-  Tuner tuner(session.worker, session.catalogue, options.settings, options.device_clock);
+  Tuner tuner(session.worker, session.catalogue, options.settings, options.rule.device_clock);
   std::vector<Record> failures;
   std::size_t done = 0;
   std::size_t kept = 0;

@@ -131,6 +131,7 @@ std::vector<DeviceCheck> device_checks() {
       {"sum_of_squares", sum_of_squares},
       {"subnormals", subnormals},
       {"long_loop", long_loop}};
+  add_barrier_loop_checks(checks);
   add_atomic_checks(checks);
   return checks;
 }

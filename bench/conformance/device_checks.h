@@ -18,5 +18,9 @@ struct DeviceCheck {
 // Atomics, barriers and arithmetic, against values worked out on the host. Listing needs no driver.
 std::vector<DeviceCheck> device_checks();
 void add_atomic_checks(std::vector<DeviceCheck>& checks);
+void add_barrier_loop_checks(std::vector<DeviceCheck>& checks);
+
+// If the driver is known to fail the last of those: a sentence, with the version that fixes it.
+std::optional<std::string> barrier_loop_fault(const DeviceInfo& device);
 
 }  // namespace rb

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "core/text.h"
@@ -61,11 +62,20 @@ void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& de
   spec.tuned = false;
 }
 
-Exported export_case(const Record& record, const DeviceInfo& device, const Catalogue& catalogue) {
+Exported export_case(const Record& record, const DeviceInfo& device, const Catalogue& catalogue,
+                     const SizeLimit& limit) {
   const Problem problem = record.workload.problem();
-  const Launcher launcher =
+  Launcher launcher =
       launcher_of(*catalogue.find(record.spec.strategy, device.backend), record, device);
 
+  if (limit.only || limit.multiple > 1) {
+    const std::string test = limit.only ? fmt::format("n != {}", *limit.only)
+                                        : fmt::format("n % {} != 0", limit.multiple);
+    launcher.body.insert(
+        launcher.body.begin(),
+        fmt::format("if ({}) fail(\"the kernel is wrong at some sizes, so this takes {}\");", test,
+                    limit.text()));
+  }
   std::string about = fmt::format(
       "// {} of {} by the strategy {}, exported by reducebench.\n// Verified at n = {} on {}, with",
       info(problem.op).name, info(problem.type).name, record.spec.strategy, problem.n(),
@@ -97,7 +107,8 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
   return {{{kernel_file,
             fmt::format("{}\n// {} launches it.\n\n{}\n", about, host_file, trim(launcher.kernel))},
            {host_file, fmt::format("{}\n//\n{}\n\n{}", about, usage, without_unused(host))}},
-          fmt::format("{} && ./{} 1024", build, program)};
+          fmt::format("{} && ./{} {}", build, program,
+                      limit.only.value_or(std::lcm(limit.multiple, 1024)))};
 }
 
 }  // namespace rb

@@ -31,13 +31,15 @@ constexpr Encoding encoding(std::string_view code, Type type) {
   return {code, sizeof(T), type, decode<T>};
 }
 
-// Narrow integers widen to 64 bits, as they do in NumPy's sum. NumPy has no code for bf16.
+// Narrow integers widen to 64 bits, as they do in NumPy's sum.
+// NumPy has no code for bf16, and ml_dtypes saves it as two raw bytes.
 constexpr std::array kEncodings = {encoding<std::int32_t>("i4", Type::i32),
                                    encoding<std::uint32_t>("u4", Type::u32),
                                    encoding<std::int64_t>("i8", Type::i64),
                                    encoding<std::uint64_t>("u8", Type::u64),
                                    encoding<F16>("f2", Type::f16),
                                    encoding<BF16>("bfloat16", Type::bf16),
+                                   encoding<BF16>("V2", Type::bf16),
                                    encoding<float>("f4", Type::f32),
                                    encoding<double>("f8", Type::f64),
                                    encoding<Complex<float>>("c8", Type::c64),

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -27,7 +28,7 @@ std::string list_columns(const Sample& sample, std::span<const std::size_t> colu
 }
 
 // Takes the first row that holds the name for the header, and so moves the start of the data.
-std::optional<std::size_t> find_name(const File& file, Sample& sample, const std::string& name) {
+std::optional<Column> find_name(const File& file, Sample& sample, const std::string& name) {
   const auto find_in = [&](const Row& row) -> std::optional<std::size_t> {
     std::vector<std::size_t> exact;
     std::vector<std::size_t> loose;
@@ -43,9 +44,20 @@ std::optional<std::size_t> find_name(const File& file, Sample& sample, const std
     }
     return found.empty() ? std::nullopt : std::optional(found[0]);
   };
+  // Where names and cells differ in number, a name's place says nothing of its column's.
+  const auto column_at = [&](std::size_t index, const Row& row) -> Column {
+    const bool too_few =
+        row.cells.size() < sample.width && !row.ends_in_delimiter && &row != sample.header();
+    if (sample.delimiter == kBlanks ? row.cells.size() == sample.width : !too_few)
+      return {index, &row};
+    file.refuse_line(row.line,
+                     fmt::format("it has {} names for {} columns; give --column the number",
+                                 row.cells.size(), sample.width));
+  };
   if (const Row* header = sample.header()) {
-    if (const auto column = find_in(*header)) return column;
+    if (const auto column = find_in(*header)) return column_at(*column, *header);
   }
+  if (sample.header_is_given) return std::nullopt;
   // A number is a name only in the first row; a name further down must not be a cell of the data.
   for (std::size_t i = 0; i < sample.rows.size() && (i <= sample.start || !is_number(name)); ++i) {
     const Row& row = sample.rows[i];
@@ -55,7 +67,7 @@ std::optional<std::size_t> find_name(const File& file, Sample& sample, const std
     if (i == sample.start && !is_number(row.cell(*column)) && sample.values_in(*column) == 0) break;
     if (i > sample.start && sample.width == 1) break;
     sample.start = std::max(sample.start, i + 1);
-    return column;
+    return column_at(*column, row);
   }
   return std::nullopt;
 }
@@ -68,23 +80,44 @@ std::vector<std::size_t> numeric_columns(const Sample& sample) {
   return columns;
 }
 
-// With no header, a first row like "id,2023" may be one.
+bool is_year(std::string_view cell) {
+  const int number = parse_number<int>(cell).value_or(0);
+  return number >= 1900 && number <= 2100;
+}
+
+// Whether a first row that has a number in the chosen column has the look of a header even so.
+bool may_be_header(const Sample& sample, std::size_t chosen) {
+  const Row& first = sample.data().front();
+  const auto others = sample.data().subspan(1);
+  bool counts_up = true;  // as pandas names columns
+  for (std::size_t column = 0; column < sample.width; ++column) {
+    if (!is_meant_as_value(first.cell(column)) && sample.values_in(column) == others.size())
+      return true;
+    counts_up = counts_up && first.cell(column) == std::to_string(column);
+  }
+  const auto any_other = [&](auto holds) {
+    return std::ranges::any_of(others, [&](const Row& row) { return holds(row.cell(chosen)); });
+  };
+  const auto is_whole = [](std::string_view cell) {
+    return parse_number<std::int64_t>(cell).has_value();
+  };
+  return sample.width > 1 && ((is_year(first.cell(chosen)) && any_other(std::not_fn(is_year))) ||
+                              (counts_up && !any_other(is_whole)));
+}
+
 void refuse_numeric_header(const File& file, const Sample& sample, std::size_t chosen) {
   const Row& row = sample.data().front();
-  if (sample.header() != nullptr || !is_number(row.cell(chosen))) return;
-  for (std::size_t column = 0; column < sample.width; ++column) {
-    const bool heads_numbers = sample.values_in(column) + 1 == sample.data().size();
-    if (sample.data().size() == 1 || !heads_numbers || is_meant_as_value(row.cell(column)))
-      continue;
-    file.refuse_line(row.line,
-                     fmt::format("{} could be a name or a value; remove the line if it is a header",
-                                 excerpt(row.cell(chosen))));
-  }
+  if (sample.header_is_given || sample.header() != nullptr || sample.data().size() == 1 ||
+      !is_number(row.cell(chosen)) || !may_be_header(sample, chosen))
+    return;
+  file.refuse_line(row.line,
+                   fmt::format("{} could be a name or a value; give --header {} or --header none",
+                               excerpt(row.cell(chosen)), row.line));
 }
 
 }  // namespace
 
-std::size_t choose_column(const File& file, Sample& sample, const std::string& wanted) {
+Column choose_column(const File& file, Sample& sample, const std::string& wanted) {
   const auto numeric = numeric_columns(sample);
   const auto number = parse_number<std::size_t>(wanted).value_or(0);
   const auto width = std::max(sample.width, sample.header() ? sample.header()->cells.size() : 0);
@@ -99,7 +132,7 @@ std::size_t choose_column(const File& file, Sample& sample, const std::string& w
   }
   const auto column = wanted.empty() ? numeric.at(0) : number - 1;
   refuse_numeric_header(file, sample, column);
-  return column;
+  return {column};
 }
 
 }  // namespace rb

@@ -1,5 +1,6 @@
 #include "inputs/input_file.h"
 
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <array>
@@ -36,26 +37,50 @@ void refuse_unless_text(const File& file) {
   }
 }
 
+SourcePtr npy_source(const FilePtr& file, std::optional<Type> wanted, Account& account) {
+  const ArrayLayout layout = read_npy_header(*file);
+  const Encoding& stored = *layout.encoding;
+  if (stored.code == "V2" && wanted != Type::bf16) {
+    file->refuse(
+        "has the dtype 'V2', which does not say what it holds; add --type bf16 if ml_dtypes saved "
+        "it");
+  }
+  const Type type = wanted.value_or(stored.type);
+  account.read = fmt::format("{} elements of dtype {}", layout.count, stored.code);
+  if (layout.shape.size() > 1)
+    account.read += fmt::format(" and shape {}, as one array", fmt::join(layout.shape, "x"));
+  if (type != stored.type || info(type).bytes != stored.bytes)
+    account.read += fmt::format(", converted to {}", info(type).name);
+  if (is_integer(stored.type) && stored.bytes == 2 && info(type).bytes == 2) {
+    account.doubts.push_back(fmt::format(
+        "its 16-bit integers were converted to {0} as numbers; if they are the bits of {0} "
+        "numbers, save them with a.tofile('bits.bin') and give that file with --type {0}",
+        info(type).name));
+  }
+  return array_source(file, layout, type);
+}
+
 }  // namespace
 
-SourcePtr open_input(const InputFile& input) {
+SourcePtr open_input(const InputFile& input, Account& account) {
   const FilePtr file = File::open(input.path);
   const bool is_npy = file->text(0, kNpyMagic.size()) == kNpyMagic;
   const bool is_raw = lower(input.path).ends_with(".bin") || lower(input.path).ends_with(".raw");
   if (!is_npy && !is_raw) {
     refuse_unless_text(*file);
-    return text_source(*file, input.type.value_or(Type::f32), input.column);
+    return text_source(*file, input, account);
   }
   if (!input.column.empty()) {
     file->refuse("--column is for text files; pick elements with --stride and --offset");
   }
-  if (is_npy) {
-    const auto layout = read_npy_header(*file);
-    return array_source(file, layout, input.type.value_or(layout.encoding->type));
-  }
+  if (input.layout != TextLayout())
+    file->refuse("--header, --skip, --decimal and --hash-lines are for text files");
+  if (is_npy) return npy_source(file, input.type, account);
   if (!input.type)
     file->refuse("a raw file does not say what it holds; add --type, as in --type f32");
-  return raw_source(file, *input.type);
+  SourcePtr source = raw_source(file, *input.type);
+  account.read = fmt::format("{} raw elements of {}", source->size(), info(*input.type).name);
+  return source;
 }
 
 std::string path_for_worker(const std::string& path) {

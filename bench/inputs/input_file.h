@@ -4,6 +4,7 @@
 #include <string>
 
 #include "inputs/source.h"
+#include "inputs/text_layout.h"
 
 namespace rb {
 
@@ -11,11 +12,16 @@ struct InputFile {
   std::string path;
   std::optional<Type> type;  // convert to this, rounding once; otherwise the file's own
   std::string column;        // of a text file: a name or a number from 1
+  TextLayout layout;
 };
 
 // Opens a .npy, raw or text file. Anything wrong with it, or with a value's fit in the type, is
 // thrown here as a UsageError, before a device does any work.
-SourcePtr open_input(const InputFile& file);
+SourcePtr open_input(const InputFile& file, Account& account);
+inline SourcePtr open_input(const InputFile& file) {
+  Account unread;
+  return open_input(file, unread);
+}
 
 // The path under which a worker finds the same bytes. For a pipe, that is this process's copy.
 std::string path_for_worker(const std::string& path);

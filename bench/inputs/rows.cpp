@@ -36,8 +36,11 @@ bool starts_comment(std::string_view line) {
 
 }  // namespace
 
-RowReader::RowReader(const File& file, char delimiter)
-    : file_(file), delimiter_(delimiter), encoding_(text_encoding(file.text(0, kTellingBytes))) {}
+RowReader::RowReader(const File& file, char delimiter, TextLayout layout)
+    : file_(file),
+      delimiter_(delimiter),
+      layout_(std::move(layout)),
+      encoding_(text_encoding(file.text(0, kTellingBytes))) {}
 
 bool RowReader::refill() {
   buffer_ = file_.text(position_, kReadBytes);
@@ -93,7 +96,8 @@ std::string RowReader::quoted_cell(std::string_view& rest, Row& row) {
 void RowReader::split(Row& row) {
   std::string_view rest = line_;
   if (rest.starts_with("\ufeff")) rest.remove_prefix(3);
-  row.is_comment = starts_comment(stripped(rest));
+  row.is_comment = !layout_.hash_lines_are_data.value_or(false) && starts_comment(stripped(rest));
+  row.starts_in_quotes = rest.starts_with('"');
   if (row.is_comment) rest = stripped(rest).substr(1);
   const std::string_view ends = delimiter_ == kBlanks ? " \t" : std::string_view(&delimiter_, 1);
   while (!rest.empty() && row.cells.size() <= kLongestLine) {
@@ -121,7 +125,9 @@ bool RowReader::next(Row& row) {
   row.is_unfinished = false;
   while (row.cells.empty() && !row.is_unfinished && next_line()) {
     row.line = line_number_;
-    split(row);
+    const bool skipped = layout_.skips(row.line);
+    if (!skipped) split(row);
+    if (row.cells.empty() && on_no_row) on_no_row(row.line, !skipped || stripped(line_).empty());
   }
   return !row.cells.empty() || row.is_unfinished;
 }

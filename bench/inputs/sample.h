@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
@@ -14,9 +15,14 @@ namespace rb {
 bool is_meant_as_value(std::string_view cell);
 bool has_value(const Row& row);
 
+// That a cell is not a number, with whatever alone keeps it from being one, such as a '$'.
+std::string not_a_number(std::string_view cell);
+// A cell that would be a number but for such a sign or unit.
+bool is_adorned_number(std::string_view cell);
+
 // The first rows of a file, as one delimiter divides them.
 struct Sample {
-  Sample(const File& file, char delimiter);
+  Sample(const File& file, char delimiter, const TextLayout& layout);
 
   [[nodiscard]] std::span<const Row> data() const { return std::span(rows).subspan(start); }
   // The row that names the columns, if there is one.
@@ -26,17 +32,25 @@ struct Sample {
 
   char delimiter;
   std::vector<Row> rows;
-  Row comment;              // the last one above the data: numpy.savetxt puts its header there
-  std::size_t fitting = 0;  // rows that the delimiter divides, and that hold a number
-  std::size_t width = 0;    // the commonest count of cells in a row with a number
-  std::size_t start = 0;    // the first row of data
+  Row comment;                   // the last one above the data: numpy.savetxt puts its header there
+  std::size_t fitting = 0;       // rows that the delimiter divides, and that hold a number
+  std::size_t width = 0;         // the commonest count of cells in a row with a number
+  std::size_t start = 0;         // the first row of data
+  bool header_is_given = false;  // by --header, so that `start` stays
 };
 
+inline constexpr std::array kDelimiters = {'\t', ';', '|', ',', kBlanks};
+
 // By the delimiter that fits the file best. `column` is the value of --column, or empty.
-Sample best_sample(const File& file, const std::string& column);
+Sample best_sample(const File& file, const std::string& column, const TextLayout& layout);
+
+struct Column {
+  std::size_t index = 0;
+  const Row* names = nullptr;  // the row in which its name was found
+};
 
 // The column that `wanted` names or numbers or, if it is empty, the only one of numbers. A name
 // may show that the data starts further down, and then moves the sample's start.
-std::size_t choose_column(const File& file, Sample& sample, const std::string& wanted);
+Column choose_column(const File& file, Sample& sample, const std::string& wanted);
 
 }  // namespace rb

@@ -15,6 +15,14 @@ SourcePtr source_from_bytes(Type type, std::vector<std::byte> bytes) {
       });
 }
 
+SourcePtr slice(SourcePtr whole, std::uint64_t first, std::uint64_t count) {
+  const Type type = whole->type();
+  return std::make_shared<Source>(type, count,
+                                  [whole = std::move(whole), first](std::uint64_t at, auto out) {
+                                    whole->read(first + at, out);
+                                  });
+}
+
 SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset) {
   constexpr std::uint64_t kLongestRead = 1 << 19;
   if (stride == 0) return source_from_bytes(whole->type(), {});

@@ -45,6 +45,8 @@ SourcePtr source_from(Type type, const std::vector<T>& elements) {
   return source_from_bytes(type, {bytes.begin(), bytes.end()});
 }
 
+// `count` elements of `whole`, from `first` on.
+SourcePtr slice(SourcePtr whole, std::uint64_t first, std::uint64_t count);
 // Elements offset, offset + stride, ... of `whole`: as many as fit.
 SourcePtr strided(SourcePtr whole, std::uint64_t stride, std::uint64_t offset);
 

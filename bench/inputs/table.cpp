@@ -19,26 +19,49 @@ bool mentions_number(std::string_view cell) {
   return full_width || std::ranges::any_of(split(cell, ' '), is_number);
 }
 
+[[noreturn]] void refuse_without_numbers(const File& file, const Sample& sample,
+                                         const TextLayout& layout) {
+  const auto refuse_first = [&](const Sample& divided, bool (*is_near_miss)(std::string_view)) {
+    for (const Row& row : divided.rows) {
+      const auto cell = std::ranges::find_if(row.cells, is_near_miss);
+      if (cell == row.cells.end() || row.line == layout.header || is_number(*cell)) continue;
+      file.refuse_line(row.line, not_a_number(*cell) + "; write it as in -1234.5");
+    }
+  };
+  refuse_first(sample, is_meant_as_value);
+  for (const char delimiter : kDelimiters)
+    refuse_first({file, delimiter, layout}, is_adorned_number);
+  const bool hides_numbers =
+      sample.comment.cell(0).find_first_of("0123456789") != std::string::npos;
+  file.refuse(std::string("has no numbers in its first lines; ") +
+              (hides_numbers ? "give --hash-lines data if those that begin with # are not comments"
+                             : "give --input a column of numbers, or a .npy file"));
+}
+
+// Of several rows of words above the numbers, the first is the header and the others give units.
+const Row* first_of_headers(const Sample& sample) {
+  const Row* header = sample.header();
+  if (header == nullptr || header == &sample.comment || sample.width == 1) return header;
+  while (header != sample.rows.data() && (header - 1)->cells.size() >= sample.width) --header;
+  return header;
+}
+
 }  // namespace
 
-Table find_table(const File& file, const std::string& column) {
-  Sample sample = best_sample(file, column);
+Table find_table(const File& file, const InputFile& input) {
+  const std::string& column = input.column;
+  Sample sample = best_sample(file, column, input.layout);
   const auto refuse_if_empty = [&] {
-    if (sample.width > 0 && !sample.data().empty()) return;
-    if (!sample.data().empty()) {
-      const Row& row = sample.data().front();
-      file.refuse_line(row.line,
-                       fmt::format("{} is not a plain number; write it as in -1234.5",
-                                   excerpt(*std::ranges::find_if(row.cells, is_meant_as_value))));
-    }
-    file.refuse(
-        "has no numbers in its first lines; give --input a column of numbers, or a .npy file");
+    if (sample.width == 0 || sample.data().empty())
+      refuse_without_numbers(file, sample, input.layout);
   };
   refuse_if_empty();
+
   Table table{.delimiter = sample.delimiter};
   table.is_one_row = column.empty() && sample.data().size() == 1 && sample.is_all_numbers() &&
                      sample.width > 1 && sample.header() == nullptr;
-  if (!table.is_one_row) table.column = choose_column(file, sample, column);
+  const Column chosen = table.is_one_row ? Column() : choose_column(file, sample, column);
+  table.column = chosen.index;
   refuse_if_empty();
 
   // Rows between the header and the first number may be units, but not gaps or botched values.
@@ -47,10 +70,17 @@ Table find_table(const File& file, const std::string& column) {
     if (!cell.empty() && (!mentions_number(cell) || lower(cell) == lower(column))) break;
     --sample.start;
   }
+  if (const Row* names = chosen.names != nullptr ? chosen.names : first_of_headers(sample)) {
+    table.header_line = names->line;
+    table.name = names->cell(table.column);
+    if (sample.start > 0 && sample.rows[sample.start - 1].line > names->line)
+      table.units_line = sample.rows[sample.start - 1].line;
+  }
   table.first_line = sample.data().front().line;
   // Under a header, a row may leave out its last cells. Elsewhere the others may have shifted.
   const Row* header = sample.header();
-  table.most_cells = header != nullptr ? header->cells.size() : sample.width;
+  table.most_cells =
+      header != nullptr && sample.delimiter != kBlanks ? header->cells.size() : sample.width;
   table.fewest_cells = header != nullptr && sample.delimiter != kBlanks ? 0 : table.most_cells;
   return table;
 }

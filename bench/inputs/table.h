@@ -4,6 +4,7 @@
 #include <string>
 
 #include "inputs/file.h"
+#include "inputs/input_file.h"
 #include "inputs/rows.h"
 #include "inputs/source.h"
 
@@ -12,18 +13,20 @@ namespace rb {
 // Where the numbers are in a text file.
 struct Table {
   char delimiter = kUndivided;
+  std::uint64_t header_line = 0;  // 0 if there is none
+  std::uint64_t units_line = 0;   // a row between the header and the numbers, or 0
   std::uint64_t first_line = 0;
   std::size_t column = 0;
+  std::string name;              // of the column, in the header
   std::size_t fewest_cells = 0;  // in a row of data
   std::size_t most_cells = 0;
   bool is_one_row = false;  // every cell of the only row is an element
 };
 
 // Works this out from the first rows, and refuses a file that can be read in two ways.
-// `column` is the value of --column, or empty.
-Table find_table(const File& file, const std::string& column);
+Table find_table(const File& file, const InputFile& input);
 
 // One column of a text file. It is parsed once, here; a long one is kept in a temporary file.
-SourcePtr text_source(const File& file, Type type, const std::string& column);
+SourcePtr text_source(const File& file, const InputFile& input, Account& account);
 
 }  // namespace rb

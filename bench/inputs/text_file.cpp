@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "inputs/array_file.h"
 #include "inputs/decimal.h"
+#include "inputs/sample.h"
 #include "inputs/table.h"
 
 namespace rb {
@@ -16,15 +17,68 @@ namespace {
 
 constexpr std::size_t kMostBytesHeld = 8 << 20;
 
+// The lines that gave no element: how many, and the first few.
+struct PassedOver {
+  static constexpr std::size_t kListed = 3;
+
+  void add(std::uint64_t line, std::string_view text) {
+    if (count++ < kListed)
+      listed.push_back(fmt::format("line {} ({})", line, text.empty() ? "empty" : excerpt(text)));
+  }
+
+  [[nodiscard]] std::string text() const {
+    if (count == 0) return "no line passed over";
+    return fmt::format("passed over {}{}", fmt::join(listed, ", "),
+                       count > kListed ? fmt::format(" and {} more", count - kListed) : "");
+  }
+
+  std::vector<std::string> listed;
+  std::uint64_t count = 0;
+};
+
+// "#1001,10" may be an order's number, or a row that was struck out.
+void refuse_if_like_data(const File& file, const Table& table, const Row& comment,
+                         std::string_view line) {
+  const bool hash_is_a_cell = table.delimiter == kBlanks && trim(line).find_first_of(" \t") == 1;
+  if (table.column == 0 || comment.line <= table.header_line || hash_is_a_cell ||
+      comment.cells.size() > table.most_cells || comment.cells.size() < table.fewest_cells ||
+      !is_number(comment.cell(table.column)))
+    return;
+  file.refuse_line(
+      comment.line,
+      fmt::format("{} could be a comment or a row; give --hash-lines comments or --hash-lines data",
+                  excerpt(line)));
+}
+
 // Calls `visit(row)` for each row of data while it returns true.
 template <class Visit>
-void for_each_row(const File& file, const Table& table, Visit visit) {
-  RowReader reader(file, table.delimiter);
+PassedOver for_each_row(const File& file, const Table& table, const TextLayout& layout,
+                        Visit visit) {
+  RowReader reader(file, table.delimiter, layout);
+  PassedOver passed;
+  // An empty line counts only between two rows of data, where it may stand for a missing number.
+  std::optional<PassedOver> with_empties;
+  const auto pass = [&](std::uint64_t line, bool is_empty) {
+    if (is_empty && line < table.first_line) return;
+    if (is_empty && !with_empties) with_empties = passed;
+    if (with_empties) with_empties->add(line, is_empty ? "" : trim(reader.line()));
+    if (!is_empty) passed.add(line, trim(reader.line()));
+  };
+  reader.on_no_row = pass;
   for (Row row; reader.next(row);) {
     if (row.is_unfinished)
       file.refuse_line(row.line, "a quotation mark is never closed; add the other");
-    if (row.line >= table.first_line && !row.is_comment && !visit(row)) return;
+    if (row.line == table.header_line) continue;
+    if (row.is_comment && !layout.hash_lines_are_data.has_value())
+      refuse_if_like_data(file, table, row, reader.line());
+    if (row.is_comment || row.line < table.first_line) {
+      pass(row.line, false);
+      continue;
+    }
+    if (with_empties) passed = *std::exchange(with_empties, std::nullopt);
+    if (!visit(row)) break;
   }
+  return passed;
 }
 
 std::span<const std::string> chosen_cells(const Table& table, const Row& row) {
@@ -36,11 +90,12 @@ std::span<const std::string> chosen_cells(const Table& table, const Row& row) {
 
 // The first cell that only one mark can read decides. Failing that, "1.234" has a decimal point,
 // except among semicolons, which are the custom where it means a thousand and more.
-char decimal_mark(const File& file, const Table& table) {
+char decimal_mark(const File& file, const Table& table, const TextLayout& layout) {
+  if (layout.decimal) return *layout.decimal;
   char mark = 0;
   std::uint64_t doubtful_line = 0;
   std::string doubtful;
-  for_each_row(file, table, [&](const Row& row) {
+  for_each_row(file, table, layout, [&](const Row& row) {
     for (const auto& cell : chosen_cells(table, row)) {
       if (mark != 0 || cell.find_first_of(".,") == std::string::npos) continue;
       const bool point = parse_decimal(cell, '.').has_value();
@@ -55,11 +110,10 @@ char decimal_mark(const File& file, const Table& table) {
     return mark == 0;
   });
   if (mark == 0 && !doubtful.empty()) {
-    file.refuse_line(
-        doubtful_line,
-        fmt::format("{} could have decimals or thousands; write {}0 for decimals, or take "
-                    "the separators out",
-                    excerpt(doubtful), doubtful));
+    file.refuse_line(doubtful_line,
+                     fmt::format("{} could have decimals or thousands; give --decimal point or "
+                                 "--decimal comma, for the mark that decimals follow",
+                                 excerpt(doubtful)));
   }
   return mark == 0 ? '.' : mark;
 }
@@ -68,31 +122,32 @@ void check_shape(const File& file, const Table& table, const Row& row) {
   if (!table.is_one_row && row.cell(table.column).empty()) {
     file.refuse_line(
         row.line,
-        fmt::format("column {} is empty; fill it in, with NaN if need be, or remove the line",
-                    table.column + 1));
+        fmt::format("column {} is empty; fill it in, with NaN if need be, or give --skip {}",
+                    table.column + 1, row.line));
   }
   if (row.cells.size() > table.most_cells || row.cells.size() < table.fewest_cells) {
+    const bool blames_header = row.line == table.first_line && table.header_line > 0;
     file.refuse_line(row.line,
                      fmt::format("the table is {} wide but this row is {}; put quotation marks "
-                                 "around a cell that holds the delimiter",
-                                 table.most_cells, row.cells.size()));
+                                 "around a cell that holds the delimiter, or give --skip {}{}",
+                                 table.most_cells, row.cells.size(),
+                                 blames_header ? table.header_line : row.line,
+                                 blames_header ? " if the header lacks a name" : ""));
   }
 }
 
-void check_not_a_total(const File& file, const Row& last) {
-  constexpr std::array<std::string_view, 4> kLabels = {"total", "totals", "grand total", "sum"};
-  for (const auto& cell : last.cells) {
-    const auto label = lower(cell.substr(0, cell.find(':')));
-    if (std::ranges::count(kLabels, label) == 0) continue;
-    file.refuse_line(
-        last.line,
-        fmt::format(
-            "{} looks like a total of the rows above; remove the line, or rename it if it is data",
-            excerpt(cell)));
-  }
+// The cell that labels a row as a total of others, if one does.
+const std::string* total_label(const Row& row) {
+  constexpr std::array<std::string_view, 5> kLabels = {"total", "totals", "grand total", "subtotal",
+                                                       "sum"};
+  const auto label = std::ranges::find_if(row.cells, [&](const std::string& cell) {
+    return cell.find_first_of("GSTgst") == 0 &&
+           std::ranges::count(kLabels, lower(cell.substr(0, cell.find(':')))) > 0;
+  });
+  return label == row.cells.end() ? nullptr : &*label;
 }
 
-std::string why_unreadable(const std::string& cell, char mark, Type type) {
+std::string why_unreadable(const std::string& cell, char mark, Type type, std::uint64_t line) {
   if (parse_decimal(cell, mark)) {
     return fmt::format("{} does not fit {}; {}", excerpt(cell), info(type).name,
                        type == Type::f64 || type == Type::c128
@@ -103,25 +158,53 @@ std::string why_unreadable(const std::string& cell, char mark, Type type) {
     return fmt::format("{} does not use the decimal {} as other lines do; use one mark throughout",
                        excerpt(cell), mark == '.' ? "point" : "comma");
   }
-  return fmt::format("{} is not a number; correct or remove it, or choose another --column",
-                     excerpt(cell));
+  return fmt::format("{}; correct it, choose another --column, or give --skip {}",
+                     not_a_number(cell), line);
+}
+
+std::string describe(const Table& table, const Source& source, std::uint64_t last_line,
+                     const PassedOver& passed) {
+  std::string text = fmt::format("{} number{} from ", source.size(), source.size() == 1 ? "" : "s");
+  text += table.is_one_row ? fmt::format("line {}", last_line)
+                           : fmt::format("column {}{}, lines {} to {}", table.column + 1,
+                                         table.name.empty() ? "" : " (" + excerpt(table.name) + ")",
+                                         table.first_line, last_line);
+  text += table.header_line > 0 ? fmt::format("; header on line {}; ", table.header_line)
+                                : "; no header; ";
+  text += passed.text();
+  const TypeInfo& type = info(source.type());
+  if (type.arithmetic != Type::f32) return text;
+  return text + fmt::format(
+                    ". The text was rounded to {}, and every answer is rounded to f32, which holds "
+                    "about 7 digits; --type f64 holds 16",
+                    type.name);
 }
 
 }  // namespace
 
-SourcePtr text_source(const File& file, Type type, const std::string& column) {
-  const Table table = find_table(file, column);
-  const char mark = decimal_mark(file, table);
+SourcePtr text_source(const File& file, const InputFile& input, Account& account) {
+  const Type type = input.type.value_or(Type::f32);
+  const TextLayout& layout = input.layout;
+  const Table table = find_table(file, input);
+  const char mark = decimal_mark(file, table, layout);
+  const bool every_row_is_data = layout.skip && layout.skip->empty();
   std::vector<std::byte> held;
   std::shared_ptr<File> spilled;
   Row last;
-  for_each_row(file, table, [&](Row& row) {
+  const PassedOver passed = for_each_row(file, table, layout, [&](Row& row) {
     check_shape(file, table, row);
+    if (const auto* label = total_label(last);
+        label != nullptr && account.doubts.empty() && !every_row_is_data) {
+      account.doubts.push_back(
+          fmt::format("line {0} was counted, but {1} looks like a total of other rows; give --skip "
+                      "{0} if it is",
+                      last.line, excerpt(*label)));
+    }
     for (const auto& cell : chosen_cells(table, row)) {
       const auto decimal = parse_decimal(cell, mark);
       held.resize(held.size() + info(type).bytes);
       if (!decimal || !store_decimal(*decimal, type, &held[held.size() - info(type).bytes])) {
-        file.refuse_line(row.line, why_unreadable(cell, mark, type));
+        file.refuse_line(row.line, why_unreadable(cell, mark, type, row.line));
       }
     }
     if (held.size() >= kMostBytesHeld) {
@@ -132,10 +215,24 @@ SourcePtr text_source(const File& file, Type type, const std::string& column) {
     std::swap(last, row);
     return true;
   });
-  check_not_a_total(file, last);
-  if (!spilled) return source_from_bytes(type, std::move(held));
-  spilled->append(held);
-  return raw_source(spilled, type);
+  if (const auto* label = total_label(last); label != nullptr && !every_row_is_data) {
+    file.refuse_line(
+        last.line,
+        fmt::format(
+            "{} looks like a total of the rows above; give --skip {} if it is, or --skip none",
+            excerpt(*label), last.line));
+  }
+  if (table.units_line > 0) {
+    account.doubts.push_back(
+        fmt::format("line {0} has no number in column {1}, and was passed over as a row of units; "
+                    "give --skip {0} if that is right",
+                    table.units_line, table.column + 1));
+  }
+
+  if (spilled) spilled->append(held);
+  SourcePtr source = spilled ? raw_source(spilled, type) : source_from_bytes(type, std::move(held));
+  account.read = describe(table, *source, last.line, passed);
+  return source;
 }
 
 }  // namespace rb

@@ -15,48 +15,24 @@
 namespace rb {
 namespace {
 
-constexpr std::uint64_t kSeed = 1;
 constexpr std::uint64_t kLargestProbe = 1 << 22;
 constexpr int kMostRepeats = 12;
 constexpr double kRepeatSeconds = 0.5;
 
-std::uint64_t number_in(const Params& map, const std::string& key, std::uint64_t otherwise) {
-  const auto found = map.find(key);
-  return found == map.end() ? otherwise
-                            : parse_number<std::uint64_t>(found->second).value_or(otherwise);
-}
-
-// An array, and after it elements that change no answer.
-SourcePtr padded(const SourcePtr& array, Op op, std::uint64_t size) {
-  if (!array) return nullptr;
-  std::vector<std::byte> neutral(info(array->type()).bytes);
-  const bool repeats_are_idle = definition(op).answer == Answer::all_bits ||
-                                (definition(op).compares() && definition(op).of != Of::magnitude);
-  if (repeats_are_idle && array->size() > 0) array->read(0, neutral);
-  return std::make_shared<Source>(array->type(), size, [=](std::uint64_t first, auto out) {
-    const std::uint64_t left = array->size() - std::min(first, array->size());
-    const std::uint64_t real = std::min(left * neutral.size(), out.size());
-    if (real > 0) array->read(first, out.first(real));
-    for (std::uint64_t at = real; at < out.size(); ++at) out[at] = neutral[at % neutral.size()];
-  });
-}
-
 class Diagnoser {
  public:
-  Diagnoser(const Subject& subject, InputBuffer& buffer)
-      : subject_(subject), problem_(subject.problem), buffer_(buffer) {}
+  Diagnoser(const Subject& subject, std::uint64_t seed, InputBuffer& buffer)
+      : subject_(subject), problem_(subject.problem), seed_(seed), buffer_(buffer) {}
 
   std::string run() {
     PreparedCase original = prepared_at(problem_.n());
     if (!original.can_run()) return "";
-    const Params& shape = original.outcome.params;
-    span_ =
-        std::min(number_in(shape, "GROUP_SIZE", 256) * number_in(shape, "ITEMS", 1), kLargestProbe);
+    span_ = std::min(span_of(original.outcome), kLargestProbe);
     try_sizes();
     if (wrong_.empty()) {
       return fmt::format(
-          "\nsmallest failing size found: n = {}\nevidence: the answer is different on "
-          "each run: it was right when tried again, so items race",
+          "\nsmallest failing size found: n = {}\nevidence: the answer is different on each run: "
+          "it was right when tried again, so items race, or it keeps something from call to call",
           problem_.n());
     }
 
@@ -73,8 +49,6 @@ class Diagnoser {
   struct Probe {
     std::uint64_t n;
     Outcome outcome;
-
-    [[nodiscard]] std::uint64_t groups() const { return number_in(outcome.notes, kGroupsNote, 0); }
   };
 
   PreparedCase prepared_at(std::uint64_t n) { return {subject_.resized(n), buffer_}; }
@@ -94,7 +68,7 @@ class Diagnoser {
         break;
       PreparedCase prepared = prepared_at(n);
       if (!prepared.can_run() || (n == 0 && problem_.n() > 0)) continue;
-      verify_user_code(buffer_, kSeed, prepared);
+      verify_user_code(buffer_, seed_, prepared);
       (prepared.outcome.stands() ? right_ : wrong_).push_back({n, std::move(prepared.outcome)});
     }
   }
@@ -102,7 +76,10 @@ class Diagnoser {
   std::vector<std::string> evidence() {
     std::vector<std::string> found;
     const auto is_whole = [&](const Probe& probe) { return probe.n % span_ == 0; };
-    const auto is_one_group = [](const Probe& probe) { return probe.groups() == 1; };
+    const auto is_one_group = [](const Probe& probe) {
+      return probe.outcome.notes.contains(kGroupsNote) &&
+             probe.outcome.notes.at(kGroupsNote) == "1";
+    };
     const bool writes = !wrong_.front().outcome.value;
     if (!writes && differs_between_runs()) {
       found.emplace_back("the answer is different on each run of one input: items race");
@@ -131,7 +108,7 @@ class Diagnoser {
         problem_.resized(std::max(wrong_.back().n, std::min(problem_.n(), kLargestProbe)));
     PreparedCase prepared = prepared_at(problem.n());
     if (!prepared.can_run()) return false;
-    buffer_.load(problem, patterns_for(problem, kSeed).front().sources);
+    buffer_.load(problem, patterns_for(problem, seed_).front()().sources);
     const Value first = prepared.call(buffer_.first_copy()).value;
     const Stopwatch stopwatch;
     for (int k = 0; k < kMostRepeats && stopwatch.seconds() < kRepeatSeconds; ++k) {
@@ -143,13 +120,12 @@ class Diagnoser {
   bool reads_beyond() {
     const Problem problem = problem_.resized(wrong_.front().n);
     PreparedCase prepared = prepared_at(problem.n());
-    const Sources sources = patterns_for(problem, kSeed).front().sources;
+    const Sources sources = patterns_for(problem, seed_).front()().sources;
     buffer_.load(problem, sources);
     const Value amid_poison = prepared.call(buffer_.first_copy()).value;
 
     const Problem longer = problem_.resized(problem.n() + 2 * span_);
-    buffer_.load(longer, {padded(sources.x, problem.op, longer.n()),
-                          padded(sources.y, problem.op, longer.n())});
+    buffer_.load(longer, padded(sources, problem.op, longer.n()));
     const Value amid_padding = prepared.call(buffer_.first_copy()).value;
     // What is left in local memory also changes from call to call.
     buffer_.load(problem, sources);
@@ -159,6 +135,7 @@ class Diagnoser {
 
   const Subject& subject_;
   const Problem& problem_;
+  std::uint64_t seed_;
   InputBuffer& buffer_;
   std::uint64_t span_ = 1;  // the elements of one group
   std::vector<Probe> right_;
@@ -167,8 +144,8 @@ class Diagnoser {
 
 }  // namespace
 
-std::string diagnose(const Subject& subject, InputBuffer& buffer) {
-  return Diagnoser(subject, buffer).run();
+std::string diagnose(const Subject& subject, std::uint64_t seed, InputBuffer& buffer) {
+  return Diagnoser(subject, seed, buffer).run();
 }
 
 }  // namespace rb

@@ -15,6 +15,10 @@
 namespace rb {
 namespace {
 
+// Of --budget, for the trials of one of our strategies or a peer. A user's kernel gets them all.
+constexpr double kTrialsShare = 0.1;
+constexpr double kUsersSecondsAfterwards = 2;
+
 void skip_over_budget(Outcome& outcome, double predicted, double budget) {
   outcome.drop(Status::skipped,
                fmt::format("one call would take longer than the --budget of {} s", budget),
@@ -56,6 +60,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   std::deque<PreparedCase> cases;
   PreparedCases runnable;
   PreparedCases trusted;
+  PreparedCases users;
   const auto is_users = [&](const Strategy& strategy) {
     return catalogue.file_of(strategy.info().name, device.backend) != nullptr;
   };
@@ -74,6 +79,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     if (!prepared.can_run()) continue;
     if (is_users(subject.strategy)) {
       verify_user_code(buffer_, workload.data.seed, prepared);
+      users.push_back(&prepared);
     } else {
       trusted.push_back(&prepared);
     }
@@ -85,7 +91,8 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   }
 
   if (!runnable.empty()) {
-    verify_patterns(buffer_, problem, workload.data.seed, trusted);
+    const Thoroughness within_budget{settings.budget * kTrialsShare};
+    verify_patterns(buffer_, problem, workload.data.seed, trusted, within_budget);
     Verifier verifier(buffer_, problem, sources, settings.tolerance);
     for (PreparedCase* prepared : runnable) verifier.examine(*prepared);
     if (settings.timed) {
@@ -93,6 +100,14 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
       report.warnings =
           time_beside_ceiling(buffer_, verifier, runnable, workload.cold, settings, calibration);
     }
+    // Only a pattern can show that a sum has begun to go wrong since it was verified.
+    std::erase_if(trusted, [&](const PreparedCase* prepared) {
+      return !settings.timed ||
+             prepared->outcome.upload_seconds.value_or(0) + prepared->last_seconds() >
+                 within_budget.seconds;
+    });
+    verify_patterns(buffer_, problem, workload.data.seed, trusted, {0});
+    verify_patterns(buffer_, problem, workload.data.seed, users, {kUsersSecondsAfterwards});
   }
 
   for (PreparedCase& prepared : cases) {
@@ -104,8 +119,14 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     pass_on_warnings(outcome, report.warnings);
     const bool is_baffling = outcome.reason_code == Reason::pattern || outcome.repeatable == false;
     if (outcome.status == Status::wrong && is_baffling && is_users(subject.strategy)) {
-      outcome.reason += diagnose(subject, buffer_);
+      outcome.reason += diagnose(subject, workload.data.seed, buffer_);
     }
+  }
+  for (std::size_t file = 0; file < workload.data.files.size(); ++file) {
+    const Account& account = inputs_.accounts().at(file);
+    for (Outcome& outcome : report.outcomes) outcome.notes[kReadNotes.at(file)] = account.read;
+    for (const auto& doubt : account.doubts)
+      report.warnings.push_back(fmt::format("{}: {}", workload.data.files[file], doubt));
   }
   buffer_.heartbeat().announce(Heartbeat::Phase::loading);
   return report;

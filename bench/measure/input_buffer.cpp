@@ -71,8 +71,13 @@ double InputBuffer::load(const Problem& problem, const Sources& sources, const O
   return upload_seconds;
 }
 
-void InputBuffer::plant(std::uint64_t index, Piece element) {
-  upload(layout_.start_of(0), index, element);
+void InputBuffer::plant(std::uint64_t index, const Source& elements) {
+  const std::uint64_t element = info(problem_.type).bytes;
+  for (std::uint64_t first = 0; first < elements.size(); first += kPieceBytes / element) {
+    const auto piece = room_in(x_, std::min(kPieceBytes, (elements.size() - first) * element));
+    elements.read(first, piece);
+    upload(layout_.start_of(0), index + first, piece);
+  }
 }
 
 void InputBuffer::upload(std::uint64_t array_start, std::uint64_t first, Piece elements) {

@@ -41,8 +41,8 @@ class InputBuffer {
   // Uploads one copy of the problem's elements, in pieces that `observe` sees on their way.
   // Returns the seconds that the uploading took.
   double load(const Problem& problem, const Sources& sources, const Observer& observe = {});
-  // Replaces element `index` of x in that copy.
-  void plant(std::uint64_t index, Piece element);
+  // Replaces elements of x in that copy, from `index` on.
+  void plant(std::uint64_t index, const Source& elements);
   // Repeats that copy across `span_bytes`. reserve() must have made room for it.
   void replicate(std::uint64_t span_bytes);
 

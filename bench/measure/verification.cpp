@@ -13,46 +13,56 @@
 namespace rb {
 namespace {
 
-bool is_in_the_running(const PreparedCase* prepared) {
-  return prepared->can_run() && prepared->outcome.stands();
-}
-
 void run_trial(InputBuffer& buffer, const Trial& trial, PreparedCase& prepared) {
-  const Value expected = trial.expected;
   const Value got = prepared.call(buffer.first_copy()).value;
-  if (const auto stray_write = prepared.stray_write()) {
-    prepared.outcome.drop(Status::wrong, *stray_write, Reason::pattern);
-  } else if (!matches_pattern(buffer.problem(), expected, got)) {
-    const std::string gave = is_poison(got) ? "wrote no answer" : "gave " + got.text();
-    prepared.outcome.drop(
-        Status::wrong,
-        fmt::format("on {} it {}, where {} is right", trial.description, gave, expected.text()),
-        Reason::pattern);
-    prepared.outcome.expected = expected.text();
-    prepared.outcome.value = got.text();
-  }
-}
-
-void restore(InputBuffer& buffer, const Source& x, const Plant& plant) {
-  std::vector<std::byte> original(plant.element.size());
-  x.read(plant.index, original);
-  buffer.plant(plant.index, original);
+  Outcome& outcome = prepared.outcome;
+  if (const auto stray_write = prepared.stray_write())
+    return outcome.drop(Status::wrong, *stray_write, Reason::pattern);
+  if (trial.accepts(got)) return;
+  const std::string gave = is_poison(got) ? "wrote no answer" : "gave " + got.text();
+  outcome.drop(
+      Status::wrong,
+      fmt::format("on {} it {}, where {} is right", trial.description, gave, trial.expected.text()),
+      Reason::pattern);
+  if (outcome.expected) return;  // those of the real input
+  outcome.expected = trial.expected.text();
+  outcome.value = got.text();
 }
 
 }  // namespace
 
 void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
-                     const PreparedCases& cases) {
-  for (const Pattern& pattern : patterns_for(problem, seed)) {
-    if (std::ranges::none_of(cases, is_in_the_running)) return;
+                     const PreparedCases& cases, Thoroughness thoroughness) {
+  // Each case pays for its own calls, and for all of the uploading.
+  double uploading = 0;
+  std::map<const PreparedCase*, double> calling;
+  bool essential = true;
+  const auto takes_part = [&](const PreparedCase* prepared) {
+    return prepared->can_run() && prepared->outcome.stands() &&
+           (essential ||
+            uploading + calling[prepared] + prepared->last_seconds() < thoroughness.seconds);
+  };
+
+  for (const auto& make_pattern : patterns_for(problem, seed, thoroughness.spacing)) {
+    if (std::ranges::none_of(cases, takes_part)) return;
+    const Stopwatch loading;
+    const Pattern pattern = make_pattern();
     buffer.load(problem, pattern.sources);
-    for (const Trial& trial : pattern.trials) {
-      for (const Plant& plant : trial.plants) buffer.plant(plant.index, plant.element);
+    uploading += loading.seconds();
+    for (std::size_t k = 0; k < pattern.trials.size() && std::ranges::any_of(cases, takes_part);
+         ++k) {
+      const Trial& trial = pattern.trials[k];
+      const Stopwatch planting;
+      for (const Plant& plant : trial.plants) buffer.plant(plant.index, *plant.elements);
+      uploading += planting.seconds();
       for (PreparedCase* prepared : cases) {
-        if (is_in_the_running(prepared)) run_trial(buffer, trial, *prepared);
+        if (!takes_part(prepared)) continue;
+        run_trial(buffer, trial, *prepared);
+        if (!essential) calling[prepared] += prepared->last_seconds();
       }
-      for (const Plant& plant : trial.plants) restore(buffer, *pattern.sources.x, plant);
+      essential = k + 1 < pattern.essential;
     }
+    essential = false;
   }
 }
 

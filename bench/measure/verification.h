@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -11,9 +12,14 @@
 
 namespace rb {
 
+struct Thoroughness {
+  double seconds = HUGE_VAL;  // for each case's trials beyond the essential ones
+  std::uint64_t spacing = 0;  // as for patterns_for()
+};
+
 // The first check: inputs whose answer no order of operations can change. Whoever differs is wrong.
 void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
-                     const PreparedCases& cases);
+                     const PreparedCases& cases, Thoroughness thoroughness = {});
 
 // The second check: every answer on the real input, against the oracle.
 class Verifier {
@@ -48,10 +54,14 @@ inline constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
 
 // The first check, for a user's kernel. It has the buffer to itself, because it may write to the
 // input and so spoil the answers of others.
-void verify_user_code(InputBuffer& buffer, std::uint64_t seed, PreparedCase& prepared);
+void verify_user_code(InputBuffer& buffer, std::uint64_t seed, PreparedCase& prepared,
+                      Thoroughness thoroughness = {});
+
+// The arrays, and after them elements that change no answer.
+Sources padded(const Sources& sources, Op op, std::uint64_t size);
 
 // What further runs show about a kernel that was wrong on its problem: lines to follow its reason,
 // each after a line end. Overwrites the buffer.
-std::string diagnose(const Subject& subject, InputBuffer& buffer);
+std::string diagnose(const Subject& subject, std::uint64_t seed, InputBuffer& buffer);
 
 }  // namespace rb

@@ -1,5 +1,7 @@
 #include "oracle/pattern.h"
 
+#include <cmath>
+
 #include "inputs/computed.h"
 #include "inputs/random.h"
 #include "inputs/scalar.h"
@@ -27,21 +29,45 @@ std::uint64_t poison_bits(Op op, Type type) {
 
 }  // namespace
 
-Value answer_for(Op op, Type type, std::span<const std::byte> elements) {
-  const auto oracle = make_oracle(op, type);
-  oracle->add(elements, {});
+bool Trial::accepts(Value got) const {
+  // The sign of a zero total depends on the order of addition.
+  return same_number(expected, got) ||
+         (!is_integer(got.type) && std::fabs(got.to_double() - expected.to_double()) <= slack);
+}
+
+Value answer_for(Op op, const Sources& sources) {
+  const auto bytes_of = [](const SourcePtr& array) {
+    std::vector<std::byte> bytes(array ? array->size() * info(array->type()).bytes : 0);
+    if (array) array->read(0, bytes);
+    return bytes;
+  };
+  const auto oracle = make_oracle(op, sources.x->type());
+  oracle->add(bytes_of(sources.x), bytes_of(sources.y));
   return oracle->finish().value;
 }
 
-std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t seed) {
+SourcePtr constant(Type type, std::uint64_t size, double number) {
+  if (number == 0)
+    return std::make_shared<Source>(
+        type, size, [](std::uint64_t, auto out) { std::ranges::fill(out, std::byte{0}); });
+  return computed(type, size, by_index([=](std::uint64_t) { return number; }));
+}
+
+Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t spacing) {
   if (problem.n() == 0) {
     const auto nothing = source_from_bytes(problem.type, {});
-    return {{{nothing, info(problem.op).inputs() == 2 ? nothing : nullptr},
-             {{"an empty input", {}, answer_for(problem.op, problem.type, {})}}}};
+    const Sources sources{nothing, info(problem.op).inputs() == 2 ? nothing : nullptr};
+    return {[=] {
+      return Pattern{sources, {{"an empty input", {}, answer_for(problem.op, sources)}}, 1};
+    }};
   }
   const Definition& meaning = definition(problem.op);
-  const bool totals = meaning.adds() || meaning.answer == Answer::parity;
-  return {totals ? total_pattern(problem, seed) : winner_pattern(problem, seed)};
+  if (!meaning.adds() && meaning.answer != Answer::parity)
+    return {std::bind_front(winner_pattern, problem, seed, spacing)};
+  Patterns patterns = total_patterns(problem, seed);
+  if (!is_integer(problem.type))
+    patterns.emplace_back(std::bind_front(mantissa_pattern, problem, seed));
+  return patterns;
 }
 
 void fill_with_poison(Op op, Type type, std::span<std::byte> out) {

@@ -13,37 +13,51 @@
 
 namespace rb {
 
-// One element of x, replaced for one trial.
+// Elements that replace those of x from `index` on.
 struct Plant {
   std::uint64_t index;
-  std::vector<std::byte> element;
+  SourcePtr elements;
 };
 
 struct Trial {
-  std::string description;  // completes "on ...": "a winner planted last"
-  std::vector<Plant> plants;
+  std::string description;    // completes "on ...": "a winner planted last"
+  std::vector<Plant> plants;  // they stay for the trials that follow
   Value expected;
+  double slack = 0;  // how far rounding can move a right answer
+
+  [[nodiscard]] bool accepts(Value got) const;
 };
 
 // An input whose answer is the same in any order, and in which a lost, repeated or misplaced
-// element shows. It is uploaded once; each trial changes a few elements and restores them.
+// element shows. It is uploaded once, and each trial changes a part of it.
 struct Pattern {
   Sources sources;
   std::vector<Trial> trials;
+  // Of the first pattern: this many trials run however little time there is.
+  std::size_t essential = 0;
 };
 
-// No trial depends on anything that `Rules` can waive: one set serves every strategy.
-std::vector<Pattern> patterns_for(const Problem& problem, std::uint64_t seed);
+// Working out a pattern's answers takes as long as uploading it, so that waits until it is wanted.
+using Patterns = std::vector<std::function<Pattern()>>;
+
+// No trial depends on anything that `Rules` can waive: one set serves every strategy. With a
+// `spacing`, a winner is also planted in every run of that many elements.
+Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t spacing = 0);
 
 // Fills `out` with elements that spoil the answer of any strategy that reads one.
 void fill_with_poison(Op op, Type type, std::span<std::byte> out);
 
-// Both need n > 0. In the first, elements add up to the answer; in the second, one decides it.
-Pattern total_pattern(const Problem& problem, std::uint64_t seed);
-Pattern winner_pattern(const Problem& problem, std::uint64_t seed);
+// These need n > 0. In the first, elements add up to the answer; in the second, one decides it; in
+// the third, which is for sums of floats, one has bits that the whole numbers of the first lack.
+Patterns total_patterns(const Problem& problem, std::uint64_t seed);
+Pattern winner_pattern(const Problem& problem, std::uint64_t seed, std::uint64_t spacing);
+Pattern mantissa_pattern(const Problem& problem, std::uint64_t seed);
 
-// The oracle's answer for these elements of one array.
-Value answer_for(Op op, Type type, std::span<const std::byte> elements);
+// The oracle's answer for a few elements.
+Value answer_for(Op op, const Sources& sources);
+
+// Every scalar is `number`.
+SourcePtr constant(Type type, std::uint64_t size, double number);
 
 // Streams of a seed. The generators use those below.
 inline constexpr std::uint64_t kPatternStream = 16;
@@ -51,6 +65,7 @@ inline constexpr std::uint64_t kPatternStream = 16;
 // A small input of a kind that has tripped up reduction libraries. Its answer does not depend on
 // the order of operations, beyond rounding.
 struct SpecialInput {
+  std::string kind;  // "nan", "ties" or "other"
   std::string description;
   Sources sources;
 };

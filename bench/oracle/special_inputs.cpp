@@ -90,6 +90,7 @@ SourcePtr source_of_numbers(Type type, const Numbers& numbers) {
 
 std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool exact) {
   std::vector<Numbers> all = for_every_type();
+  const std::size_t with_ties = definition(op).is_index() ? all.size() : 0;
   const auto add = [&](const std::vector<Numbers>& more) {
     all.insert(all.end(), more.begin(), more.end());
   };
@@ -117,7 +118,13 @@ std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool
   std::vector<SpecialInput> inputs;
   for (const Numbers& numbers : all) {
     const SourcePtr x = source_of_numbers(type, numbers);
-    inputs.push_back({describe(numbers), {x, info(op).inputs() == 2 ? x : nullptr}});
+    const bool has_nan = std::ranges::any_of(numbers, [](double one) { return std::isnan(one); });
+    const bool ties = inputs.size() < with_ties && std::isfinite(numbers.front());
+    inputs.push_back({has_nan ? "nan"
+                      : ties  ? "ties"
+                              : "other",
+                      describe(numbers),
+                      {x, info(op).inputs() == 2 ? x : nullptr}});
   }
   return inputs;
 }

@@ -7,6 +7,8 @@
 #include <bit>
 #include <cmath>
 
+#include <fmt/format.h>
+
 #include "inputs/computed.h"
 #include "inputs/random.h"
 #include "inputs/scalar.h"
@@ -19,10 +21,8 @@ using Integers = Filler<std::uint64_t>;  // in two's complement
 
 constexpr int kWidestBits = 50;  // within the reach of small_to_double
 constexpr int kLeastSureBits = 8;
-constexpr std::uint64_t kDenseHead = 64;
+constexpr std::uint64_t kDenseHead = 128;
 constexpr std::uint64_t kDenseTail = 4096;
-// A norm's total is kept this many bits short, so that its least term is worth 32 ULP of the root.
-constexpr int kNormMargin = 7;
 
 int ceil_log2(std::uint64_t number) { return 64 - std::countl_zero(number - 1); }
 
@@ -30,14 +30,13 @@ int ceil_log2(std::uint64_t number) { return 64 - std::countl_zero(number - 1); 
 struct Draw {
   Random random;
   int bits;
-  bool powers_of_two = false;  // 1, 2 and 4, which a norm can scale by one another exactly
+  bool both_signs = true;
 
   std::uint64_t operator()(std::uint64_t index) const { return from(random(index)); }
 
   [[nodiscard]] std::uint64_t from(std::uint64_t word) const {
-    const std::uint64_t drawn = 1 + (word & ((std::uint64_t{1} << bits) - 1));
-    const std::uint64_t magnitude = powers_of_two && drawn == 3 ? 2 : drawn;
-    const std::uint64_t negative = -(word >> 63);
+    const std::uint64_t magnitude = 1 + (word & ((std::uint64_t{1} << bits) - 1));
+    const std::uint64_t negative = both_signs ? -(word >> 63) : 0;
     return (magnitude ^ negative) - negative;
   }
 };
@@ -46,6 +45,7 @@ struct Draw {
 struct Sparse {
   Draw draw;
   std::uint64_t size;
+  std::uint64_t tail;
   int window_bits;
 
   void operator()(std::uint64_t first, std::span<std::uint64_t> block) const {
@@ -57,7 +57,7 @@ struct Sparse {
       if (at >= first && at < end) block[at - first] = draw.from(word);
     }
     for (auto i = first; i < std::min(end, kDenseHead); ++i) block[i - first] = draw(i);
-    for (auto i = std::max(first, size - kDenseTail); i < end; ++i) block[i - first] = draw(i);
+    for (auto i = std::max(first, size - tail); i < end; ++i) block[i - first] = draw(i);
   }
 };
 
@@ -72,19 +72,30 @@ int signed_term_bits(const Problem& problem) {
   return sure >= kLeastSureBits ? sure : std::max(digits - 3 - (ceil_log2(problem.n()) + 1) / 2, 0);
 }
 
-// For asum, sumsq and nrm2, whose totals only grow.
+bool is_norm(Op op) { return definition(op).answer == Answer::root_of_total; }
+
+// A norm may be taken with a rounding at every element, as by hypot(). With no more terms than
+// this, those roundings together stay far below what the loss of one term does.
+std::uint64_t most_norm_terms(const Problem& problem) {
+  return std::uint64_t{1} << (format_of(problem.result_type()).digits() - 4) / 2;
+}
+
+// Terms that only make a total grow, so that no loss can cancel another.
 Integers same_sign_integers(const Problem& problem, Random random) {
-  const bool norm = definition(problem.op).answer == Answer::root_of_total;
-  const int power = definition(problem.op).of == Of::magnitude ? 1 : 2;
-  const int total_bits = format_of(problem.result_type()).digits() - (norm ? kNormMargin : 0);
+  const Of of = definition(problem.op).of;
+  const bool both_signs = of != Of::value;
+  const int power = of == Of::value || of == Of::magnitude ? 1 : 2;
+  const int digits = format_of(problem.result_type()).digits();
   const std::uint64_t size = problem.n() * scalars_in(problem.type);
-  const int dense_bits = (total_bits - ceil_log2(size)) / power;
-  if (dense_bits >= 1) {
-    return by_index(
-        Draw{random, std::min(dense_bits, norm ? 2 : storable_bits(problem.type)), norm});
+  const std::uint64_t terms =
+      is_norm(problem.op) ? most_norm_terms(problem) : 1ULL << (digits - power);
+  if (size <= terms) {
+    const int bits = is_norm(problem.op) ? 1 : (digits - ceil_log2(size)) / power;
+    return by_index(Draw{random, std::min(bits, storable_bits(problem.type)), both_signs});
   }
-  const std::uint64_t markers = (1ULL << (total_bits - power)) - kDenseHead - kDenseTail;
-  return Sparse{{random, 1}, size, ceil_log2(ceil_div(size, markers))};
+  const std::uint64_t tail = std::min(kDenseTail, terms / 4);
+  return Sparse{
+      {random, 1, both_signs}, size, tail, ceil_log2(ceil_div(size, terms - kDenseHead - tail))};
 }
 
 Integers integers_of(const Problem& problem, std::uint64_t seed, int array) {
@@ -148,37 +159,103 @@ std::uint64_t total_of(Op op, const Integers& x, const Integers& y, std::uint64_
   return total;
 }
 
-Value answer(const Problem& problem, std::uint64_t total) {
+Trial trial_of(const Problem& problem, std::string description, std::vector<Plant> plants,
+               std::uint64_t total) {
   const Type type = problem.result_type();
-  if (is_integer(type)) return {type, info(type).bytes == 4 ? total & UINT32_MAX : total};
+  Trial trial{std::move(description),
+              std::move(plants),
+              {type, info(type).bytes == 4 ? total & UINT32_MAX : total}};
+  if (is_integer(type)) return trial;
   const auto sum = static_cast<double>(static_cast<std::int64_t>(total));
-  const double number =
-      definition(problem.op).answer == Answer::root_of_total ? std::sqrt(sum) : sum;
-  return type == Type::f32 ? Value::of(type, static_cast<float>(number)) : Value::of(type, number);
+  trial.expected = Value::rounded(type, is_norm(problem.op) ? std::sqrt(sum) : sum);
+  // Half of what the least term does to the root.
+  if (is_norm(problem.op) && total > 0) trial.slack = 0.25 / std::sqrt(sum);
+  return trial;
+}
+
+// The numbers as they are, and then with one element changed at a time, which no remembered answer
+// follows. A CPU's driver may give each call to another thread, with a memory of its own.
+Pattern changing_pattern(const Problem& problem, std::uint64_t seed) {
+  constexpr std::uint64_t kChanges = 16;
+  const Integers x = integers_of(problem, seed, 0);
+  const Integers y =
+      definition(problem.op).of == Of::product ? integers_of(problem, seed, 1) : nullptr;
+  const std::uint64_t n = problem.n();
+  const std::uint64_t scalars = scalars_in(problem.type);
+  std::uint64_t total = total_of(problem.op, x, y, 0, n * scalars);
+  Pattern pattern{{source_of(problem, x), y ? source_of(problem, y) : nullptr},
+                  {trial_of(problem, "whole numbers that add up exactly", {}, total)},
+                  2};
+
+  const auto change = [&](std::uint64_t index) {
+    const std::uint64_t term = total_of(problem.op, x, y, index * scalars, scalars);
+    // Only a sparse pattern, which is of one array, has zeros.
+    const std::uint64_t now = term == 0 ? 1 : 0;
+    total = is_parity(problem.op) ? total ^ term : total - term + now * scalars;
+    pattern.trials.push_back(trial_of(
+        problem, fmt::format("whole numbers, after element {} alone was set to {},", index, now),
+        {{index, constant(problem.type, 1, static_cast<double>(now))}}, total));
+  };
+  const std::uint64_t interior = n - std::min<std::uint64_t>(n, 2);
+  const std::uint64_t step = std::max<std::uint64_t>(interior / kChanges, 1);
+  const Random random(seed, kPatternStream + 2);
+  for (std::uint64_t k = 0; k < std::min(interior, kChanges); ++k)
+    change(1 + k * step + random(k) % step);
+  change(n - 1);
+  if (n > 1) change(0);
+  return pattern;
+}
+
+// Lost terms of both signs could add up to nothing. These cannot.
+Pattern positive_pattern(const Problem& problem, std::uint64_t seed) {
+  const Integers numbers = same_sign_integers(problem, Random(seed, kPatternStream));
+  const SourcePtr x = source_of(problem, numbers);
+  return {{x, info(problem.op).inputs() == 2 ? x : nullptr},
+          {trial_of(problem, "whole numbers with terms of one sign", {},
+                    total_of(problem.op, numbers, nullptr, 0, problem.n()))}};
+}
+
+// A long norm cannot have many terms at once. So 2^16 or more evenly spaced elements take turns.
+Pattern travelling_pattern(const Problem& problem, std::uint64_t seed) {
+  const std::uint64_t n = problem.n();
+  const std::uint64_t scalars = scalars_in(problem.type);
+  const std::uint64_t spacing = std::max<std::uint64_t>(n >> 16, 1);
+  const Draw draw{Random(seed, kPatternStream), 1};
+  const Integers markers = [=](std::uint64_t first, std::span<std::uint64_t> block) {
+    std::ranges::fill(block, 0);
+    const std::uint64_t pitch = spacing * scalars;
+    for (auto at = first / pitch * pitch; at < first + block.size(); at += pitch) {
+      for (auto i = std::max(at, first); i < std::min(at + scalars, first + block.size()); ++i)
+        block[i - first] = draw(i);
+    }
+  };
+  const SourcePtr all = source_of(problem, markers);
+  const std::uint64_t length = most_norm_terms(problem) / scalars * spacing;
+  Pattern pattern{{constant(problem.type, n, 0)}};
+  for (std::uint64_t first = 0; first < n; first += length) {
+    const std::uint64_t count = std::min(length, n - first);
+    std::vector<Plant> plants = {{first, slice(all, first, count)}};
+    if (first > 0) plants.push_back({first - length, constant(problem.type, length, 0)});
+    pattern.trials.push_back(trial_of(
+        problem,
+        fmt::format("zeros with whole numbers among elements {} to {}", first, first + count - 1),
+        plants, total_of(problem.op, markers, nullptr, first * scalars, count * scalars)));
+  }
+  return pattern;
 }
 
 }  // namespace
 
-Pattern total_pattern(const Problem& problem, std::uint64_t seed) {
-  const Integers x = integers_of(problem, seed, 0);
-  const Integers y =
-      definition(problem.op).of == Of::product ? integers_of(problem, seed, 1) : nullptr;
-  const std::uint64_t scalars = scalars_in(problem.type);
-  std::uint64_t total = total_of(problem.op, x, y, 0, problem.n() * scalars);
-  Pattern pattern{{source_of(problem, x), y ? source_of(problem, y) : nullptr},
-                  {{"whole numbers that add up exactly", {}, answer(problem, total)}}};
-
-  // No end is zero, so each of these has another answer than the trial before.
-  const auto also_clear = [&](std::uint64_t index, const char* description) {
-    const auto term = total_of(problem.op, x, y, index * scalars, scalars);
-    total = is_parity(problem.op) ? total ^ term : total - term;
-    auto plants = pattern.trials.back().plants;
-    plants.push_back({index, std::vector<std::byte>(info(problem.type).bytes)});
-    pattern.trials.push_back({description, std::move(plants), answer(problem, total)});
-  };
-  also_clear(problem.n() - 1, "whole numbers that end in a zero");
-  if (problem.n() > 1) also_clear(0, "whole numbers with a zero at each end");
-  return pattern;
+Patterns total_patterns(const Problem& problem, std::uint64_t seed) {
+  Patterns patterns = {std::bind_front(changing_pattern, problem, seed)};
+  if (is_integer(problem.type)) return patterns;
+  const Of of = definition(problem.op).of;
+  if (of == Of::value || of == Of::product)
+    patterns.emplace_back(std::bind_front(positive_pattern, problem, seed));
+  if (is_norm(problem.op) && problem.n() * scalars_in(problem.type) > most_norm_terms(problem)) {
+    patterns.emplace_back(std::bind_front(travelling_pattern, problem, seed));
+  }
+  return patterns;
 }
 
 }  // namespace rb

@@ -13,7 +13,6 @@ namespace rb {
 namespace {
 
 constexpr double kNoCorrectDigit = 0.1;
-constexpr double kNormUlps = 4;
 
 // The distance between neighbouring numbers of a type, around `number`.
 long double ulp_at(long double number, Type type) {
@@ -115,16 +114,6 @@ Verdict judge(const Problem& problem, const Source& x, const Expected& expected,
     verdict.reason = contrast(got, expected.value);
   }
   return verdict;
-}
-
-bool matches_pattern(const Problem& problem, Value expected, Value got) {
-  if (same_number(expected, got)) return true;
-  if (definition(problem.op).answer == Answer::root_of_total) {
-    return std::fabs(got.to_double() - expected.to_double()) <=
-           (expected.to_double() == 0 ? 0 : kNormUlps * ulp_at(expected.to_double(), got.type));
-  }
-  // The sign of a zero total depends on the order of addition.
-  return definition(problem.op).adds() && both_zero(expected, got);
 }
 
 }  // namespace rb

@@ -47,8 +47,4 @@ struct Verdict {
 Verdict judge(const Problem& problem, const Source& x, const Expected& expected, Value got,
               const Rules& rules, double tolerance = kDefaultTolerance);
 
-// Whether an answer on a pattern is right. Rounding cannot excuse a difference there, but for the
-// 4 ULP of a norm's square root.
-bool matches_pattern(const Problem& problem, Value expected, Value got);
-
 }  // namespace rb

@@ -1,5 +1,6 @@
 #include "results/result_file.h"
 
+#include <fcntl.h>
 #include <fmt/chrono.h>
 #include <unistd.h>
 
@@ -28,6 +29,16 @@ std::string with_suffix(const fs::path& path, const std::string& suffix) {
   return path.parent_path() / (path.stem().string() + suffix + path.extension().string());
 }
 
+// Creates `path` or, if that exists, the first of its numbered forms that does not.
+std::string claim(const std::string& path) {
+  for (int attempt = 1;; ++attempt) {
+    std::string name = attempt == 1 ? path : with_suffix(path, fmt::format(".{}", attempt));
+    const int file = open(name.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (file >= 0) close(file);
+    if (file >= 0 || errno != EEXIST) return name;
+  }
+}
+
 }  // namespace
 
 std::string result_path(const std::string& pattern, const std::optional<Rank>& rank) {
@@ -42,13 +53,19 @@ std::string result_path(const std::string& pattern, const std::optional<Rank>& r
       std::regex_replace(path, std::regex(R"(\{rank\})"), std::to_string(rank ? rank->global : 0));
   path = std::regex_replace(path, std::regex(R"(\{date\})"),
                             fmt::format("{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr))));
-  path = std::regex_replace(path, std::regex(R"(\{host\})"), host_name());
+  return std::regex_replace(path, std::regex(R"(\{host\})"), host_name());
+}
 
-  std::string unused = path;
-  for (int again = 2; pattern.empty() && fs::exists(unused, ignored); ++again) {
-    unused = with_suffix(path, fmt::format(".{}", again));
-  }
-  return unused;
+bool is_dated(const std::string& pattern) {
+  return pattern.empty() || pattern.find("{date}") != std::string::npos;
+}
+
+ResultFile::ResultFile(const std::string& path, bool must_be_new)
+    : is_new_(must_be_new), path_(must_be_new ? claim(path) : path), file_(path_) {}
+
+ResultFile::~ResultFile() {
+  std::error_code ignored;
+  if (is_new_ && fs::is_empty(path_, ignored)) fs::remove(path_, ignored);
 }
 
 void ResultFile::update(const ResultDocument& document) {

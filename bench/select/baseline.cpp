@@ -68,6 +68,8 @@ Workload workload_of(const json& stored, const DeviceInfo& device) {
     data.columns.push_back(second);
   }
   for (const Axis& axis : axes()) {
+    // An older file lacks the axes that came after it.
+    if (axis.list == nullptr && !stored.contains(axis.field)) continue;
     const json& value = stored.at(axis.field);
     axis.set(workload, axis.is_number ? value.dump() : value.get<std::string>());
   }

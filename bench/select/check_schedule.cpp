@@ -109,7 +109,8 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
     if (device.backend != Backend::host) {
       Words names = names_in(device_checks());
       if (!checks.small) names.emplace_back(kEventTimerCheck);
-      const bool by_default = !narrowed && selection.strategies.empty() && !checks.races;
+      const bool by_default =
+          !narrowed && selection.strategies.empty() && !checks.races && checks.inputs.empty();
       for (const auto& name : names)
         offer(device, name, by_default, DeviceCheckRequest{device, name});
     }
@@ -117,7 +118,9 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
       using Effort = StrategyCheck::Effort;
       check.effort = checks.races   ? Effort::simulated
                      : checks.small ? Effort::small
+                     : checks.full  ? Effort::full
                                     : Effort::large;
+      check.inputs = checks.inputs;
       offer(device, check.name(), checks.full || narrowed || is_sampled(check),
             StrategyCheckRequest{device, check});
     }

@@ -19,6 +19,7 @@ struct CheckSelection {
   bool full = false;   // every operator and type, not a covering sample
   bool small = false;  // no large inputs: for a simulator
   bool races = false;  // the strategies alone, under a race detector
+  std::string inputs;  // one kind of them, or empty for all
   Words only;          // patterns; each is looked for among all checks
 };
 

@@ -16,6 +16,14 @@ namespace {
 
 namespace fs = std::filesystem;
 
+std::string flags_text(const fs::path& path, const KernelFlags& flags) {
+  std::string text = " --kernel " + shell_quoted(path.string());
+  if (!flags.entry.empty()) text += " --entry " + shell_quoted(flags.entry);
+  if (!flags.arguments.empty()) text += " --args " + shell_quoted(flags.arguments);
+  if (flags.direct) text += *flags.direct ? " --finish direct" : " --finish host";
+  return text;
+}
+
 KernelFile read_kernel(const fs::path& path, const KernelFlags& flags) {
   const std::string extension = lower(path.extension().string());
   if (extension != ".cl" && extension != ".cu") {
@@ -31,7 +39,8 @@ KernelFile read_kernel(const fs::path& path, const KernelFlags& flags) {
           read_kernel_source(path),
           flags.entry,
           flags.arguments,
-          flags.direct.value_or(false)};
+          flags.direct.value_or(false),
+          flags_text(path, flags)};
 }
 
 void choose_operator(KernelFile& file, Words& ops) {
@@ -45,15 +54,6 @@ void choose_operator(KernelFile& file, Words& ops) {
 }
 
 }  // namespace
-
-std::string KernelFlags::command_line() const {
-  std::string line;
-  for (const auto& path : paths) line += " --kernel " + shell_quoted(path);
-  if (!entry.empty()) line += " --entry " + shell_quoted(entry);
-  if (!arguments.empty()) line += " --args " + shell_quoted(arguments);
-  if (direct) line += *direct ? " --finish direct" : " --finish host";
-  return line;
-}
 
 KernelFiles read_kernels(const KernelFlags& flags, Words& ops) {
   KernelFiles files;

@@ -14,9 +14,6 @@ struct KernelFlags {
   std::string entry;
   std::string arguments;
   std::optional<bool> direct;
-
-  // For a command that repeats them; starts with a blank unless it is empty.
-  [[nodiscard]] std::string command_line() const;
 };
 
 // Reads the files. A kernel that is not generic computes one operator, so `ops` must name one, and

@@ -44,8 +44,9 @@ void check_file_flags(const Selection& selection) {
 }
 
 Candidate from_files(const Selection& selection, std::optional<Type> type) {
-  Data data{
-      .seed = selection.common.data.seed, .files = selection.files, .columns = selection.columns};
+  Data data = selection.common.data;
+  data.files = selection.files;
+  data.columns = selection.columns;
   data.files.resize(arrays_in(selection), selection.files.front());
   InputCache inputs;
   const auto& files = inputs.whole_files(data, type);
@@ -73,6 +74,9 @@ std::vector<Candidate> candidates_of(const Selection& selection, const Picked<Ty
   std::vector<Candidate> candidates;
   if (selection.files.empty()) {
     if (!selection.columns.empty()) throw UsageError("--column needs a text file: add --input");
+    if (selection.common.data.layout != TextLayout())
+      throw UsageError(
+          "--header, --skip, --decimal and --hash-lines need a text file: add --input");
     const auto generators = pick_generators(selection.generators);
     for (const Type type : types.items) {
       for (const Distribution generator : generators.items) {

@@ -57,6 +57,7 @@ std::vector<Record> Runner::run(const DeviceInfo& device, const CaseGroup& group
 void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending) {
   while (!pending.empty()) {
     sent_ = {pending.front()->workload, {}};
+    const Words files = sent_.workload.data.files;
     for (auto& file : sent_.workload.data.files) file = path_for_worker(file);
     const Calibration calibration = calibration_of(device);
     for (const Record* record : pending) sent_.cases.push_back(record->spec);
@@ -66,7 +67,14 @@ void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending
       for (std::size_t k = 0; k < pending.size(); ++k) {
         pending[k]->outcome = std::move(report->outcomes.at(k));
       }
-      for (const auto& warning : report->warnings) add_once(warnings_, warning);
+      for (std::string& warning : report->warnings) {
+        // The worker knows a pipe by the name of our copy.
+        for (std::size_t k = 0; k < files.size(); ++k) {
+          if (const auto& copy = sent_.workload.data.files[k]; warning.starts_with(copy + ": "))
+            warning.replace(0, copy.size(), files[k]);
+        }
+        add_once(warnings_, warning);
+      }
       return;
     }
     const Failure& failure = std::get<Failure>(reply);

@@ -1,6 +1,7 @@
-// The atomics that only the checks use, beside the dialect's own.
+// The words that only the checks use, beside the dialect's own.
 
 #if IS_CUDA
+#define group_size() blockDim.x
 #define atomic_inc_32(cell) atomicInc(plain(cell), 0xffffffffu)
 #define atomic_dec_32(cell) atomicDec(plain(cell), 0xffffffffu)
 #define atomic_sub_32(cell, value) atomicSub(plain(cell), value)
@@ -11,6 +12,7 @@
 #define atomic_sub_64(cell, value) atomic_add_64(cell, 0 - (value))
 #define atomic_min_64 atomic_min_32
 #else
+#define group_size() get_local_size(0)
 #define atomic_inc_32 atomic_inc
 #define atomic_dec_32 atomic_dec
 #define atomic_sub_32 atomic_sub

@@ -44,20 +44,6 @@ def test_a_pipe_gets_plain_lines_of_100_columns(pocl, arguments):
     assert "\x1b" not in done.stdout + done.stderr
 
 
-def test_the_table_names_the_winner_of_each_size():
-    shown = reducebench(
-        "--strategy tuned,exact --op sum --size 10,1000 --out out.json", BRIEF
-    ).stdout
-    cases = load("out.json")["cases"]
-    winners = [
-        min((case for case in cases if case["n"] == n), key=lambda case: case["seconds"])[
-            "strategy"
-        ]
-        for n in (10, 1000)
-    ]
-    assert [line.split()[0] for line in shown.splitlines() if "fastest" in line] == winners
-
-
 def test_a_terminal_gets_colour_and_progress():
     shown = on_a_terminal(HOST_SUM, "--size 10", BRIEF)
     assert "\x1b[0m" in shown

@@ -81,12 +81,12 @@ const std::byte* HostInput::first(bool of_y) const {
   return address_of(of_y ? y_ : ArrayView(buffer_)) + problem_.offset() * info(problem_.type).bytes;
 }
 
-std::vector<std::byte> HostInput::replace(std::uint64_t index, std::span<const std::byte> element) {
-  const std::uint64_t at = (problem_.offset() + index * problem_.stride()) * element.size();
-  std::vector<std::byte> old(element.size());
-  host_device().read(part_of(buffer_, at, old.size()), old.data());
-  host_device().write(part_of(buffer_, at, old.size()), element.data());
-  return old;
+void HostInput::replace(std::uint64_t first, const Source& elements) {
+  const std::uint64_t width = info(problem_.type).bytes;
+  for (std::uint64_t k = 0; k < elements.size(); ++k) {
+    const std::uint64_t at = (problem_.offset() + (first + k) * problem_.stride()) * width;
+    elements.read(k, {address_of(buffer_) + at, width});
+  }
 }
 
 Value HostInput::run(const Strategy& strategy, const Params& params) {

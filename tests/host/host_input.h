@@ -26,8 +26,7 @@ class HostInput {
  public:
   HostInput(const Problem& problem, const Sources& sources);
 
-  // Replaces an element of x, and returns the one that was there.
-  std::vector<std::byte> replace(std::uint64_t index, std::span<const std::byte> element);
+  void replace(std::uint64_t first, const Source& elements);
   // Expects a second call to give the same bits.
   Value run(const Strategy& strategy, const Params& params = {});
 

@@ -72,21 +72,20 @@ class AgainstOracle : public testing::TestWithParam<const char*> {
 
 TEST_P(AgainstOracle, LosesNoElementAndReadsNoOther) {
   for_each_problem(subject(), kGeometries, [](const Problem& problem) {
-    for (const Pattern& pattern : patterns_for(problem, 1)) {
+    for (const auto& make_pattern : patterns_for(problem, 1)) {
+      const Pattern pattern = make_pattern();
       HostInput input(problem, pattern.sources);
-      for (const Trial& trial : pattern.trials) {
+      // The last trials of a long pattern would only repeat the first at other places.
+      for (const Trial& trial :
+           std::span(pattern.trials).first(std::min<std::size_t>(pattern.trials.size(), 8))) {
         const Value expected = trial.expected;
-        std::vector<Plant> undo;
-        for (const Plant& plant : trial.plants) {
-          undo.insert(undo.begin(), {plant.index, input.replace(plant.index, plant.element)});
-        }
+        for (const Plant& plant : trial.plants) input.replace(plant.index, *plant.elements);
         for (const Params& params : all_shapes()) {
-          const auto matches = [&](Value got) { return matches_pattern(problem, expected, got); };
+          const auto matches = [&](Value got) { return trial.accepts(got); };
           EXPECT_TRUE(is_right_or_excused(problem, input, params, matches))
               << describe(problem, params) << " on " << trial.description << ": "
               << input.run(subject(), params).text() << " for " << expected.text();
         }
-        for (const Plant& plant : undo) input.replace(plant.index, plant.element);
       }
     }
   });

@@ -95,15 +95,6 @@ TEST(Verdict, WaivesOnlyWhatTheRulesName) {
   EXPECT_EQ(verdict(Op::max, {0, -0.0F}, f32(-0.0F), {.zeros_unordered = true}).status, ok);
 }
 
-TEST(Verdict, OnAPatternOnlyANormMayBeOff) {
-  EXPECT_TRUE(matches_pattern({Op::nrm2}, f32(1), f32(1 + 0x4p-23F)));
-  EXPECT_FALSE(matches_pattern({Op::nrm2}, f32(1), f32(1 + 0x5p-23F)));
-  EXPECT_FALSE(matches_pattern({Op::nrm2}, f32(1), f32(NAN)));
-  EXPECT_FALSE(matches_pattern({Op::nrm2}, f32(0), f32(0x1p-149F)));
-  EXPECT_FALSE(matches_pattern({Op::sum}, f32(1), f32(1 + 0x1p-23F)));
-  EXPECT_TRUE(matches_pattern({Op::dot}, f32(0), f32(-0.0F)));
-}
-
 TEST(Poison, FillsTheWholeResult) {
   EXPECT_TRUE(is_poison(Value::of(Type::i32, kPoisonWord)));
   EXPECT_TRUE(is_poison(Value::of(Type::f64, kPoisonBits)));

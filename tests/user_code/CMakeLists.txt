@@ -6,6 +6,6 @@ if(RB_HAS_CUDA)
     RB_EXAMPLES="${PROJECT_SOURCE_DIR}/kernels/examples")
 endif()
 
-foreach(topic IN ITEMS loading mistakes tune export)
+foreach(topic IN ITEMS corpus loading mistakes tune export)
   rb_pytest(user_code_${topic} test_${topic}.py REDUCEBENCH=$<TARGET_FILE:reducebench>)
 endforeach()

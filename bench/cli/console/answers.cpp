@@ -7,7 +7,7 @@
 namespace rb {
 
 void print_answers(Records records) {
-  for (const Records group : runs_of(records, std::equal_to<>())) {
+  for (const Records group : groups_of(records)) {
     const auto answered = std::ranges::find_if(
         group, [](const Record& record) { return record.outcome.expected.has_value(); });
     if (answered == group.end()) continue;

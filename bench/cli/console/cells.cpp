@@ -9,19 +9,6 @@
 
 namespace rb {
 
-std::vector<Records> runs_of(Records records,
-                             const std::function<bool(const Workload&, const Workload&)>& alike) {
-  std::vector<Records> runs;
-  while (!records.empty()) {
-    const auto other = std::ranges::find_if(records, [&](const Record& record) {
-      return !alike(record.workload, records[0].workload);
-    });
-    runs.emplace_back(records.begin(), other);
-    records = {other, records.end()};
-  }
-  return runs;
-}
-
 std::string strategy_label(const Record& record) {
   const Case& spec = record.spec;
   return spec.chosen.empty() ? spec.strategy : spec.strategy + " " + format_params(spec.chosen);
@@ -42,6 +29,20 @@ std::string format_ulps(std::optional<double> ulps) {
   return *ulps < 9.95  ? fmt::format("{:.1f}", *ulps)
          : *ulps < 1e5 ? fmt::format("{:.0f}", *ulps)
                        : fmt::format("{:.0e}", *ulps);
+}
+
+std::string format_time(std::optional<double> seconds) {
+  return seconds ? format_seconds(*seconds) : "";
+}
+
+std::string format_speed(const Record& record, std::optional<double> seconds) {
+  if (!(seconds > 0)) return "";
+  const double rate = static_cast<double>(record.workload.problem().bytes()) / *seconds / 1e9;
+  return fmt::format("{:.{}f}", rate, rate < 0.995 ? 2 : rate < 99.95 ? 1 : 0);
+}
+
+std::string format_share(const Outcome& outcome) {
+  return outcome.ceiling_fraction ? fmt::format("{:.0f}%", 100 * *outcome.ceiling_fraction) : "";
 }
 
 Cell status_cell(const Outcome& outcome) {

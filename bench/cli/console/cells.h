@@ -1,21 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <optional>
-#include <span>
 #include <string>
-#include <vector>
 
-#include "cases/record.h"
 #include "cli/console/output.h"
+#include "results/winner.h"
 
 namespace rb {
-
-using Records = std::span<const Record>;
-
-// Splits records wherever two neighbours are not `alike`.
-std::vector<Records> runs_of(Records records,
-                             const std::function<bool(const Workload&, const Workload&)>& alike);
 
 // The strategy, and the parameters that tell this case from its others.
 std::string strategy_label(const Record& record);
@@ -23,6 +14,10 @@ std::string strategy_label(const Record& record);
 std::string input_label(const Workload& workload);
 
 std::string format_ulps(std::optional<double> ulps);
+// These three are empty where there is nothing to say.
+std::string format_time(std::optional<double> seconds);
+std::string format_speed(const Record& record, std::optional<double> seconds);  // in GB/s
+std::string format_share(const Outcome& outcome);                               // of the ceiling
 Cell status_cell(const Outcome& outcome);
 
 }  // namespace rb

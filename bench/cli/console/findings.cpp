@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "cases/input_cache.h"
 #include "core/text.h"
 
 namespace rb {
@@ -43,11 +44,64 @@ void print_skips(Records records) {
   }
 }
 
+void print_caveats(Records records) {
+  std::map<std::string, Words> by_kernel;
+  for (const Record& record : records) {
+    for (const auto& caveat : record.outcome.caveats)
+      add_once(by_kernel[strategy_label(record) + " on " + record.workload.device], caveat);
+  }
+  if (!by_kernel.empty()) print_heading("Caveats");
+  for (const auto& [subject, caveats] : by_kernel) {
+    print_wrapped("  ", subject, Style::warning);
+    for (const auto& caveat : caveats) {
+      // A command is not broken, so that it can be pasted.
+      const auto command = caveat.find("reducebench check");
+      print_wrapped("    ", caveat.substr(0, command - 1));
+      print_line("      " + caveat.substr(command));
+    }
+  }
+}
+
+void print_names(Records records, Status status, const char* lead) {
+  Words names;
+  for (const Record& record : records) {
+    if (record.outcome.status == status) add_once(names, record.spec.strategy);
+  }
+  if (!names.empty()) print_wrapped(lead, fmt::format("{}", fmt::join(names, ", ")));
+}
+
 }  // namespace
 
-void print_findings(Records records) {
-  print_skips(records);
-  print_faults(records, Status::inaccurate, "Inaccurate");
+void print_inputs(Records records) {
+  Words accounts;
+  for (const Record& record : records) {
+    for (std::size_t k = 0; k < record.workload.data.files.size(); ++k) {
+      const auto account = record.outcome.notes.find(kReadNotes.at(k));
+      if (account != record.outcome.notes.end())
+        add_once(accounts, record.workload.data.files[k] + ": " + account->second);
+    }
+  }
+  for (const auto& account : accounts) print_wrapped("Read ", account);
+}
+
+std::optional<std::string> load_warning(Records records) {
+  const auto groups = groups_of(records);
+  const auto disturbed = std::ranges::count_if(groups, is_disturbed);
+  if (disturbed == 0) return std::nullopt;
+  double most = 0;
+  for (const Record& record : records) most = std::max(most, record.outcome.load.value_or(0));
+  return fmt::format(
+      "the machine was busy while {} of {} inputs were timed (other processes used up to {:.1f} "
+      "cores), so those have no winner: run again when it is quiet",
+      disturbed, groups.size(), most);
+}
+
+void print_findings(Records records, bool brief) {
+  if (!brief) {
+    print_skips(records);
+    print_faults(records, Status::inaccurate, "Inaccurate");
+  }
+  print_caveats(records);
   print_faults(records, Status::wrong, "Wrong");
   print_faults(records, Status::error, "Errors");
 
@@ -57,7 +111,11 @@ void print_findings(Records records) {
   parts.reserve(counts.size());
   for (const auto& [status, count] : counts)
     parts.push_back(fmt::format("{} {}", count, name_of(status)));
-  print_heading(fmt::format("Cases: {}", fmt::join(parts, ", ")));
+  print_heading(
+      fmt::format("Cases: {}{}", fmt::join(parts, ", "), brief ? "; --tables shows them all" : ""));
+  if (!brief) return;
+  print_names(records, Status::inaccurate, "  inaccurate at some sizes: ");
+  print_names(records, Status::skipped, "  skipped at some sizes: ");
 }
 
 }  // namespace rb

@@ -67,8 +67,10 @@ void print_wrapped(const std::string& lead, const std::string& text, Style style
   std::string line = lead;
   for (const auto& paragraph : split(text, '\n')) {
     bool fresh = true;
+    const bool is_verbatim = paragraph.starts_with("  ");
     for (const auto& word : split(paragraph, ' ')) {
-      if (line.size() > indent.size() && line.size() + 1 + word.size() > kConsoleWidth) {
+      if (!is_verbatim && line.size() > indent.size() &&
+          line.size() + 1 + word.size() > kConsoleWidth) {
         print_line(std::exchange(line, indent), style);
         fresh = true;
       }

@@ -18,7 +18,8 @@ void print_line(std::string_view text, Style style = Style::plain);
 void print_line(std::FILE* stream, std::string_view text);
 // After a blank line.
 void print_heading(std::string_view text);
-// `text` broken to the console's width, and at its own line ends, under its start.
+// `text` broken to the console's width, and at its own line ends, under its start. An indented
+// line is a command or source text, and stays whole.
 void print_wrapped(const std::string& lead, const std::string& text, Style style = Style::plain);
 
 void print_warning(std::string_view text);

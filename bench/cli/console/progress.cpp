@@ -11,6 +11,8 @@
 namespace rb {
 namespace {
 
+constexpr double kSecondsBetweenLogs = 20;
+
 void rewrite_line(const std::string& text) {
   // A line that wraps could not be erased.
   winsize window{};
@@ -34,8 +36,9 @@ void Progress::step(const std::string& what) {
   ++step_;
   what_ = what;
   detail("");
-  if (!on_terminal_ && logs_steps_)
-    print_line(stderr, fmt::format("[{}/{}] {}", step_, steps_, what));
+  if (on_terminal_ || !logs_steps_ || elapsed_.seconds() < next_log_) return;
+  print_line(stderr, fmt::format("[{}/{}] {}", step_, steps_, what));
+  next_log_ = elapsed_.seconds() + kSecondsBetweenLogs;
 }
 
 void Progress::detail(const std::string& what) const {

@@ -8,7 +8,7 @@
 namespace rb {
 
 // On a terminal, one line on standard error that is rewritten as the work goes on. Elsewhere, a
-// plain line for each step if `logs_steps`, and otherwise nothing.
+// plain line now and then if `logs_steps`, and otherwise nothing.
 class Progress {
  public:
   Progress(std::size_t steps, bool logs_steps);
@@ -29,6 +29,7 @@ class Progress {
   bool on_terminal_;
   std::string what_;
   Stopwatch elapsed_;
+  double next_log_ = 0;  // in seconds
 };
 
 }  // namespace rb

@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..model import Device
 from ..reader import read_run
 from ..table import Cell, Table
-from .measure import reached
+from .measure import disturbed, reached
 from .targets import BANDWIDTH, CEILING, EXPERIMENTS, Experiment, Target
 
 _EXAMPLES = """examples:
@@ -21,7 +21,7 @@ _EXAMPLES = """examples:
   scripts/headline runs --only cuda     only the experiments whose names start so
   scripts/headline --read results/h100  the table of earlier runs
 
-The exit status is 1 if a target is missed."""
+The exit status is 1 if a target is missed, or one of its cases was skipped."""
 
 
 def _reducebench(program: Path, arguments: list[str], out: Path) -> None:
@@ -68,13 +68,14 @@ def _shown(target: Target, figure: float, digits: int) -> str:
     return f"{figure:.{digits if figure < 2 else 1}f}\N{MULTIPLICATION SIGN}"
 
 
-def _outcome(target: Target, figures: tuple[float, float] | None) -> Cell:
-    if figures is None:
-        return Cell("not measured")
+def _outcome(target: Target, figures: tuple[float, float] | None, note: str) -> Cell:
+    least = target.least or 0
+    if figures is None or figures[1] == 0:
+        return Cell("skipped or not ok: missed", tone="bad")
     # One more digit where rounding would hide on which side of the target a figure lies.
-    shown = (_shown(target, f, 3 if abs(f - target.least) < 0.01 else 2) for f in figures)
-    text = " to ".join(dict.fromkeys(shown))
-    return Cell(text) if figures[0] >= target.least else Cell(f"{text}: missed", tone="bad")
+    shown = (_shown(target, f, 3 if abs(f - least) < 0.01 else 2) for f in figures)
+    text = " to ".join(dict.fromkeys(shown)) + note
+    return Cell(text) if figures[0] >= least else Cell(f"{text}: missed", tone="bad")
 
 
 def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
@@ -85,14 +86,15 @@ def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
     for device in run.devices:
         cases = [case for case in run.cases if case.device == device]
         for target in experiment.targets:
-            clock = ", device time" if target.clock == "device" else ""
+            timed = target.against != CEILING  # that is on the clock of the device's ceiling
+            busy = disturbed(target, cases) and not experiment.busy
             yield [
                 device.hardware,
                 target.strategy,
-                target.label + clock,
+                target.label + (f", {target.clock} time" if timed else ""),
                 "" if target.against == BANDWIDTH else target.against.replace(",", ", "),
-                _shown(target, target.least, 2),
-                _outcome(target, reached(target, cases)),
+                "" if target.least is None else _shown(target, target.least, 2),
+                _outcome(target, reached(target, cases), " (on a busy machine)" if busy else ""),
             ]
 
 

@@ -13,7 +13,7 @@ class Target:
 
     label: str
     against: str  # strategies, CEILING, or BANDWIDTH for plain GB/s
-    least: float
+    least: float | None  # None for a figure that is only shown
     strategy: str = "tuned"
     ops: str = ""
     types: str = ""
@@ -44,6 +44,7 @@ _HALF_GIB_OF_FLOATS = (
     "--benchmark_filter /f64/.*/67108864$|/f32/.*/134217728$"
 )
 _ALL_DATA = "--data uniform,normal,wide,cancel"
+_CUB_MODES = "cub,cub_atomic,cub_deterministic"
 _LIBRARIES = "clblast,boost_compute"
 _MANY = "--benchmark_repetitions 61"  # a CPU's bandwidth drifts within seconds
 
@@ -55,8 +56,11 @@ EXPERIMENTS = (
         _on_device("sum f32, f64, i32; max, argmax f32; mean over 2^10..2^24", "cub", 1.2,
                    powers=(10, 24), mean=True),
         _on_device("the same, each of 2^26..2^30", "cub", 1.0, powers=(26, 30)),
-        _on_device("sum f32, every size", "cub,cub_atomic,cub_deterministic", 0.98,
+        _on_device("sum f32, every size", _CUB_MODES, 0.98,
                    ops="sum", types="f32"),
+        _on_device("sum f32, f64, i32; mean over 2^10..2^24", _CUB_MODES, None,
+                   ops="sum", powers=(10, 24), mean=True),
+        Target("the same", _CUB_MODES, None, ops="sum", powers=(10, 24), mean=True),
     )),
     Experiment("cuda-blas", "cuda", "gpu",
         "--strategy tuned,cublas --op asum,nrm2,iamax,dot --size 2^28", (
@@ -99,6 +103,10 @@ EXPERIMENTS = (
         Target("sum f32, 2^27", CEILING, 0.9),
         Target("sum f32, 2^27", "tuned", 0.5, strategy="exact"),
     )),
+    Experiment("opencl-cpu-wide", "opencl", "cpu",
+        "--strategy tuned,exact --op sum --type f32,f64 --size 2^24 --data wide", (
+        Target("sum f32 and f64, 2^24, wide", "tuned", None, strategy="exact"),
+    )),
     Experiment("opencl-cpu-operators", "opencl", "cpu", _HALF_GIB_OF_FLOATS, (
         Target("every operator, f32 and f64, 512 MiB", CEILING, 0.7),
     )),
@@ -106,6 +114,7 @@ EXPERIMENTS = (
         f"--strategy tuned,std_reduce --op sum --size 2^10..2^27 {_MANY}", (
         Target("sum f32, each of 2^10..2^27", "std_reduce", 0.97),
         Target("the same, mean", "std_reduce", 1.3, mean=True),
+        Target("the same, each of 2^20..2^27", "std_reduce", None, powers=(20, 27)),
     )),
     Experiment("host-busy", "host", "cpu",
         "--strategy tuned,std_reduce --op sum --size 2^10..2^27 --benchmark_repetitions 15", (
@@ -115,6 +124,10 @@ EXPERIMENTS = (
         "--strategy tuned,openblas --op iamax,nrm2,asum,dot --size 2^27", (
         Target("iamax, nrm2 f32, 2^27", "openblas", 1.4, ops="iamax,nrm2"),
         Target("asum, dot f32, 2^27", "openblas", 0.97, ops="asum,dot"),
+    )),
+    Experiment("host-small-dots", "host", "cpu",
+        f"--strategy tuned,openblas --op dot --size 2^10..2^14 {_MANY}", (
+        Target("dot f32, each of 2^10..2^14", "openblas", None),
     )),
     Experiment("host-operators", "host", "cpu", f"{_HALF_GIB_OF_FLOATS} {_MANY}", (
         Target("every operator, f32 and f64, 512 MiB", CEILING, 0.85),
@@ -127,6 +140,7 @@ EXPERIMENTS = (
                strategy="exact", types="f32", data="uniform,normal"),
         Target("the same, f64", "tuned", 0.6, strategy="exact", types="f64"),
         Target("sum f32, 2^27, wide", "std_accumulate", 1.0, strategy="exact", data="wide"),
+        Target("the same", "tuned", None, strategy="exact", data="wide"),
     )),
 )
 # fmt: on

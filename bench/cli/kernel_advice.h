@@ -1,0 +1,29 @@
+// What the author of a kernel should know besides its verdict.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "cli/session.h"
+
+namespace rb {
+
+// A line to follow the reason why a kernel is wrong, if the driver is known to miscompile kernels.
+std::string doubt_of_driver(const DeviceInfo& device, const KernelFile& kernel,
+                            StrategyCheck check);
+
+class KernelAdvisor {
+ public:
+  explicit KernelAdvisor(Session& session) : session_(session) {}
+
+  // Adds caveats, or a doubt of the driver, to the case of a user's kernel. Throws Interrupted.
+  void advise(Record& record);
+
+ private:
+  Words find_caveats(const DeviceInfo& device, const KernelFile& kernel, StrategyCheck check);
+
+  Session& session_;
+  std::map<std::string, Words> caveats_;  // by device and check, since every size has the same
+};
+
+}  // namespace rb

@@ -1,0 +1,103 @@
+"""The console, the report and export recommend by one rule."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from program import BRIEF, HOST_SUM, PROGRAM, ROOT, load, reducebench, refusal, result_of, words
+
+sys.path.insert(0, str(ROOT / "scripts"))
+from reducebench_tools.reader import read_run
+from reducebench_tools.report.dataset import Dataset
+from reducebench_tools.report.ranking import best_by_size
+
+CANCELLING = "--device host --op sum --type f64 --data cancel --size 2^16"
+
+
+def console_winners(shown):
+    return [line.split()[0] for line in shown.splitlines() if "ok, recommended" in line]
+
+
+def report_winners(path, digits):
+    """In the order of the file's cases."""
+    run = read_run(Path(path))
+    problems = Dataset([run], "wall").problems.values()
+    names = {
+        point.case.name
+        for devices in problems
+        for points in devices.values()
+        for point in best_by_size(points, digits).values()
+    }
+    return [case.strategy for case in run.cases if case.name in names]
+
+
+def quiet_result(*arguments):
+    """A run that nothing disturbed, since a disturbed one names no winner."""
+    for _ in range(5):
+        result = result_of(*arguments)
+        if not any(case["disturbed"] for case in result.document["cases"]):
+            return result
+    pytest.skip("the machine is busy")
+
+
+@pytest.mark.parametrize("digits", [None, 7])
+def test_the_console_and_the_report_name_the_same_winners(digits):
+    flags = "" if digits is None else f"--digits {digits}"
+    result = quiet_result(
+        "--device host --op sum,max --type f32,f64 --data uniform,normal --size 100,5000 --tables",
+        "--cache warm --benchmark_min_time=20x",
+        flags,
+    )
+    assert len(console_winners(result.stdout)) >= 14
+    assert console_winners(result.stdout) == report_winners("out.json", digits)
+
+
+def test_an_answer_with_few_digits_is_not_recommended_or_exported():
+    result = quiet_result(CANCELLING, "--strategy tuned,exact", BRIEF)
+    assert result.by("strategy", "relative_error")["tuned"] > 1e-3
+    assert console_winners(result.stdout) == ["exact"]
+    assert "\nexact on host" in reducebench("export", CANCELLING, "--strategy tuned,exact").stdout
+    done = reducebench("export", CANCELLING, "--strategy tuned --digits 5", status=2)
+    assert "no answer has 5 correct digits" in done.stderr
+    assert "--digits" in refusal("--digits 18")
+
+
+def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
+    selection = f"--device host --size 2^4..2^14 {BRIEF}"
+    lines = quiet_result(selection).stdout.splitlines()
+    assert len(lines) <= 24
+    assert lines[-5] == "What to use"
+    assert re.match(r"  dot of f32, uniform on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-2])
+    assert "max ULP" in reducebench(selection, "--tables --out out.json").stdout
+
+
+def test_load_that_begins_during_a_run_is_told_first_and_names_no_winner():
+    command = [PROGRAM, *words([HOST_SUM, "--size 1000 --cache warm --benchmark_repetitions 400"])]
+    with subprocess.Popen(
+        [*command, "--out=out.json"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as run:
+        run.stderr.readline()
+        spin = [sys.executable, "-c", "while True: pass"]
+        rivals = [subprocess.Popen(spin) for _ in os.sched_getaffinity(0)]
+        try:
+            shown = run.stdout.read()
+        finally:
+            for rival in rivals:
+                rival.kill()
+                rival.wait()
+    assert shown.startswith("warning: the machine was busy")
+    assert console_winners(shown) == []
+    document = load("out.json")
+    assert document["cases"][0]["disturbed"]
+    assert document["context"]["warnings"][0].startswith("the machine was busy")
+
+
+@pytest.mark.parametrize("out", [[], ["--out=run-{date}.json"]])
+def test_runs_that_begin_together_keep_their_own_files(out):
+    command = [PROGRAM, *words([HOST_SUM, "--size 10", BRIEF]), *out]
+    runs = [subprocess.Popen(command, stdout=subprocess.DEVNULL) for _ in range(3)]
+    assert [run.wait() for run in runs] == [0] * 3
+    assert [load(path)["context"]["complete"] for path in Path().glob("*.json")] == [True] * 3
