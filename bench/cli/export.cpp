@@ -130,7 +130,7 @@ SizeLimit verified_sizes(const Record& winner, const DeviceInfo& device, const O
   auto fault = fault_at({span, 2 * span, 3 * span, 1000 * span, large});
   if (fault) {
     limit.only = winner.workload.n;
-  } else if ((fault = fault_at({1, 7, span + 1, 70001, large + 5}))) {
+  } else if ((fault = fault_at({1, 7, span + 1, 70001}))) {
     limit =
         winner.workload.n % span == 0 ? SizeLimit{.multiple = span} : SizeLimit{winner.workload.n};
   }

@@ -97,6 +97,7 @@ void print_results(Records records, const Options& options, const Session& sessi
   if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
     print_line("Tuned parameters: " + TuningFile(options.tuning).path());
   }
+  if (timed) print_recommendations(series, session.devices, session.catalogue);
 }
 
 std::vector<Record> run_schedule(const Options& options, Session& session, const Schedule& schedule,
@@ -141,8 +142,6 @@ std::vector<Record> run_schedule(const Options& options, Session& session, const
   };
   const bool has_file = settings.timed || !options.out.empty();
   session.record(has_file, document, work, conclude);
-  if (settings.timed && !options.json_output)
-    print_recommendations(series_of(records, options.rule), session.devices, session.catalogue);
   return records;
 }
 

@@ -33,7 +33,7 @@ def read(text, flags=""):
         ),
         ("v\n1\n" + "\n" * 9 + "2\n", "", "3", "and 6 more"),
         ("k,v\na,1\nSubtotal,1\nb,2\n", "", "4", "line 3 was counted, but 'Subtotal'"),
-        ("# run 5\na 1\nb 2\n", "", "3", "line 1 ('# run 5')"),
+        ("a 1\n# run 5\nb 2\n", "", "3", "line 2 ('# run 5')"),
         ("2023,1\n2024,2\n", "--column 1", "4047", "no header"),
     ],
 )

@@ -14,7 +14,7 @@ from reducebench_tools.reader import read_run
 from reducebench_tools.report.dataset import Dataset
 from reducebench_tools.report.ranking import best_by_size
 
-CANCELLING = "--device host --op sum --type f64 --data cancel --size 2^16"
+CANCELLING = "--device host --type f64 --input a.txt"
 
 
 def console_winners(shown):
@@ -56,6 +56,7 @@ def test_the_console_and_the_report_name_the_same_winners(digits):
 
 
 def test_an_answer_with_few_digits_is_not_recommended_or_exported():
+    Path("a.txt").write_text("1e15\n1.03\n-1e15\n")
     result = quiet_result(CANCELLING, "--strategy tuned,exact", BRIEF)
     assert result.by("strategy", "relative_error")["tuned"] > 1e-3
     assert console_winners(result.stdout) == ["exact"]
@@ -69,8 +70,8 @@ def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
     selection = f"--device host --size 2^4..2^14 {BRIEF}"
     lines = quiet_result(selection).stdout.splitlines()
     assert len(lines) <= 24
-    assert lines[-5] == "What to use"
-    assert re.match(r"  dot of f32, uniform on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-2])
+    assert lines[-6] == "What to use"
+    assert re.match(r"  dot of f32, uniform on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-3])
     assert "max ULP" in reducebench(selection, "--tables --out out.json").stdout
 
 

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <regex>
 #include <set>
 #include <utility>
 
@@ -72,9 +73,11 @@ CheckOutcome run(const std::string& name, KernelDevice& device) {
 void expect_all_to_pass(KernelDevice& device) {
   for (const DeviceCheck& check : device_checks()) {
     const CheckOutcome outcome = check.run(device);
-    const bool excused = (check.name.ends_with("/64") && !device.info().has("atomics_64")) ||
-                         (check.name == "subnormals" && !device.info().has("f32_subnormals")) ||
-                         (check.name == "long_loop" && device.info().name.starts_with("llvmpipe"));
+    const bool excused =
+        (check.name.starts_with("barrier_loop") && barrier_loop_fault(device.info())) ||
+        (check.name.ends_with("/64") && !device.info().has("atomics_64")) ||
+        (check.name == "subnormals" && !device.info().has("f32_subnormals")) ||
+        (check.name == "long_loop" && device.info().name.starts_with("llvmpipe"));
     EXPECT_TRUE(excused ? outcome.status != CheckStatus::failed
                         : outcome.status == CheckStatus::passed)
         << check.name << " on " << device.info().name << ": " << outcome.reason << "; expected "
@@ -113,7 +116,7 @@ void expect_outcome(KernelDevice& device, const std::string& name, CheckStatus s
 TEST(DeviceChecks, HaveStableAndDistinctNames) {
   std::set<std::string> names;
   for (const DeviceCheck& check : device_checks()) names.insert(check.name);
-  EXPECT_EQ(names.size(), 13 * 2 * 2 + 6);
+  EXPECT_EQ(names.size(), 13 * 2 * 2 + 9);
   EXPECT_EQ(names.size(), device_checks().size());
   EXPECT_THAT(names, IsSupersetOf({"atomic/global/add/32", "atomic/local/min_signed/64", "counter",
                                    "barrier", "sum_of_squares", "subnormals", "long_loop"}));
@@ -145,6 +148,22 @@ TEST_F(OnOpencl, ChecksSuitASmallDevice) {
 
 #if RB_HAS_CUDA
 // The OpenCL device only lends its buffers: each check is stopped once it has shown its text.
+TEST_F(OnOpencl, AWrongBarrierLoopIsAWarningOnlyOnADriverKnownForIt) {
+  const auto loses_a_level = [](const std::string& source) {
+    return std::regex_replace(source, std::regex("reach > 0"), "reach > 1");
+  };
+  for (const auto& [version, status] : {std::pair{"3.1+debian", CheckStatus::warning},
+                                        {"6.0", CheckStatus::warning},
+                                        {"7.1", CheckStatus::failed}}) {
+    DeviceInfo info = device().info();
+    info.kind = "cpu";
+    info.driver = std::string("Portable Computing Language ") + version;
+    Tampered tampered(device(), info, loses_a_level);
+    expect_outcome(tampered, "barrier_loop/sequential", status,
+                   status == CheckStatus::warning ? "fixed in 7.1" : "is wrong");
+  }
+}
+
 TEST_F(OnOpencl, KernelsCompileForCuda) {
   struct Shown {};
   std::set<std::string> sources;
@@ -157,7 +176,7 @@ TEST_F(OnOpencl, KernelsCompileForCuda) {
                  throw Shown{};
                });
   for (const DeviceCheck& check : device_checks()) EXPECT_THROW(check.run(gpu), Shown);
-  EXPECT_EQ(sources.size(), 3);
+  EXPECT_EQ(sources.size(), 4);
   for (const std::string& source : sources) EXPECT_FALSE(compile_cuda(source, 90).empty());
 }
 #endif

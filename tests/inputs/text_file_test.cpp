@@ -87,7 +87,7 @@ TEST_F(TextFile, RefusesWhatItWouldHaveToGuess) {
   const std::vector<Case> cases = {
       {"", "", "has no numbers"},
       {"mass\n", "", "has no numbers"},
-      {"mass\n$5\n", "", "line 2: '$5' is not a plain number"},
+      {"mass\n$5\n", "", "line 2: '$5' is not a number, because of its '$'"},
       {"1,5\n2,5\n", "", "line 1: '1,5' could be one number or several"},
       {"x\n7\n1,234\n", "", "line 3: '1,234' could have decimals or thousands"},
       {"a;1.234\nb;2.345\n", "", "line 1: '1.234' could have decimals or thousands"},

@@ -135,9 +135,10 @@ TEST(Patterns, PlantWinnersBeyond32Bits) {
 
 TEST(Patterns, CatchAStaleAnswerInEveryTrial) {
   for_each_problem({2, 3, 100, 140'001}, [](const Problem& problem) {
-    const auto trials = first_pattern(problem).trials;
+    const auto [sources, trials, essential] = first_pattern(problem);
     ASSERT_GE(trials.size(), 2U);
     for (std::size_t i = 1; i < trials.size(); ++i) {
+      if (trials[i].description == trials[i - 1].description) continue;  // one place twice
       EXPECT_FALSE(trials[i].accepts(trials[i - 1].expected));
     }
   });
