@@ -44,6 +44,12 @@ def test_an_absent_library_is_not_measured():
     assert reached(Target("", "c", 1), CASES) is None
 
 
-def test_a_case_of_ours_that_is_not_ok_misses_the_target():
-    cases = [*CASES, case("tuned", 2**14, 1, status="inaccurate")]
+@pytest.mark.parametrize("status", ["inaccurate", "skipped", "wrong"])
+def test_a_case_of_ours_that_is_not_ok_misses_the_target(status):
+    cases = [*CASES, case("tuned", 2**14, 1, status=status)]
+    assert reached(Target("", "a", 1), cases) == (0, 0)
+
+
+def test_a_case_whose_rivals_were_all_skipped_misses_the_target():
+    cases = [*CASES, case("tuned", 2**14, 1), case("a", 2**14, 1, status="skipped")]
     assert reached(Target("", "a", 1), cases) == (0, 0)
