@@ -101,45 +101,6 @@ std::string why_none(const std::vector<Record>& records, const WinnerRule& rule)
              : "every speed is too far above the ceiling to be true";
 }
 
-// An exported program takes its n when it runs, so a user's kernel is verified at other sizes too.
-SizeLimit verified_sizes(const Record& winner, const DeviceInfo& device, const Options& options,
-                         Session& session) {
-  if (session.catalogue.file_of(winner.spec.strategy, device.backend) == nullptr) return {};
-  Settings settings = options.settings;
-  settings.timed = false;
-  Case spec = winner.spec;
-  spec.preset = winner.outcome.params;
-  spec.budgeted = false;
-  const auto fault_at =
-      [&](std::initializer_list<std::uint64_t> sizes) -> std::optional<std::string> {
-    for (const std::uint64_t n : sizes) {
-      const Workload workload{device.id, winner.workload.op, winner.workload.type, n};
-      const Record record =
-          Runner(session.worker, settings).run(device, {workload, {spec}}).front();
-      if (record.fails())
-        return fmt::format("at n = {}, {}", n, split(record.outcome.reason, '\n').front());
-    }
-    return std::nullopt;
-  };
-  // Races show only at a large size, and a fixed grid that does not loop only beyond its reach.
-  const std::uint64_t span = span_of(winner.outcome);
-  const auto groups =
-      parse_number<std::uint64_t>(joined(spec.preset, {{"GROUPS", "0"}}).at("GROUPS"));
-  const std::uint64_t large = std::max(ceil_div(1 << 22, span), 2 * groups.value_or(0)) * span;
-  SizeLimit limit;
-  auto fault = fault_at({span, 2 * span, 3 * span, 1000 * span, large});
-  if (fault) {
-    limit.only = winner.workload.n;
-  } else if ((fault = fault_at({1, 7, span + 1, 70001}))) {
-    limit =
-        winner.workload.n % span == 0 ? SizeLimit{.multiple = span} : SizeLimit{winner.workload.n};
-  }
-  if (fault)
-    print_warning(fmt::format("the program takes {}, because {} is wrong {}", limit.text(),
-                              spec.strategy, *fault));
-  return limit;
-}
-
 void write_files(const Exported& exported, const fs::path& folder) {
   std::error_code ignored;  // writing says what is wrong
   fs::create_directories(folder, ignored);
@@ -185,7 +146,7 @@ ExitStatus export_command(const Options& options) {
   print_heading(fmt::format("{} on {}{}", strategy_label(winner), device.id,
                             winner.spec.tuned ? ", as tuned" : ""));
   if (about.usage.empty()) {
-    const SizeLimit limit = verified_sizes(winner, device, options, session);
+    const SizeLimit limit = KernelAdvisor(session).verified_sizes(winner, options.settings);
     write_files(export_case(winner, device, session.catalogue, limit), options.out);
   } else {
     const std::string origin = about.peer ? about.library + " " + about.version : "our library";

@@ -2,7 +2,9 @@
 
 #include <fmt/format.h>
 
+#include "cli/console/output.h"
 #include "conformance/device_checks.h"
+#include "worker/runner.h"
 
 namespace rb {
 
@@ -54,6 +56,43 @@ Words KernelAdvisor::find_caveats(const DeviceInfo& device, const KernelFile& ke
     if (failure != nullptr && k == 0) break;
   }
   return caveats;
+}
+
+SizeLimit KernelAdvisor::verified_sizes(const Record& winner, Settings settings) {
+  const DeviceInfo& device = device_by_id(session_.selected, winner.workload.device);
+  if (session_.catalogue.file_of(winner.spec.strategy, device.backend) == nullptr) return {};
+  settings.timed = false;
+  Case spec = winner.spec;
+  spec.preset = winner.outcome.params;
+  spec.budgeted = false;
+  const auto fault_at =
+      [&](std::initializer_list<std::uint64_t> sizes) -> std::optional<std::string> {
+    for (const std::uint64_t n : sizes) {
+      const Workload workload{device.id, winner.workload.op, winner.workload.type, n};
+      const Record record =
+          Runner(session_.worker, settings).run(device, {workload, {spec}}).front();
+      if (record.fails())
+        return fmt::format("at n = {}, {}", n, split(record.outcome.reason, '\n').front());
+    }
+    return std::nullopt;
+  };
+  // Races show only at a large size, and a fixed grid that does not loop only beyond its reach.
+  const std::uint64_t span = span_of(winner.outcome);
+  const auto groups =
+      parse_number<std::uint64_t>(joined(spec.preset, {{"GROUPS", "0"}}).at("GROUPS"));
+  const std::uint64_t large = std::max(ceil_div(1 << 22, span), 2 * groups.value_or(0)) * span;
+  SizeLimit limit;
+  auto fault = fault_at({span, 2 * span, 3 * span, 1000 * span, large});
+  if (fault) {
+    limit.only = winner.workload.n;
+  } else if ((fault = fault_at({1, 7, span + 1, 70001}))) {
+    limit =
+        winner.workload.n % span == 0 ? SizeLimit{.multiple = span} : SizeLimit{winner.workload.n};
+  }
+  if (fault)
+    print_warning(fmt::format("the program takes {}, because {} is wrong {}", limit.text(),
+                              spec.strategy, *fault));
+  return limit;
 }
 
 }  // namespace rb

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "cli/session.h"
+#include "export/exporter.h"
 
 namespace rb {
 
@@ -18,6 +19,10 @@ class KernelAdvisor {
 
   // Adds caveats, or a doubt of the driver, to the case of a user's kernel. Throws Interrupted.
   void advise(Record& record);
+
+  // An exported program takes its n when it runs, so this verifies a user's kernel at other sizes,
+  // and warns of those that the program must refuse.
+  SizeLimit verified_sizes(const Record& winner, Settings settings);
 
  private:
   Words find_caveats(const DeviceInfo& device, const KernelFile& kernel, StrategyCheck check);

@@ -4,7 +4,6 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -101,8 +100,8 @@ bool may_be_header(const Sample& sample, std::size_t chosen) {
   const auto is_whole = [](std::string_view cell) {
     return parse_number<std::int64_t>(cell).has_value();
   };
-  return sample.width > 1 && ((is_year(first.cell(chosen)) && any_other(std::not_fn(is_year))) ||
-                              (counts_up && !any_other(is_whole)));
+  if (is_year(first.cell(chosen))) return !any_other(is_year);
+  return sample.width > 1 && counts_up && !any_other(is_whole);
 }
 
 void refuse_numeric_header(const File& file, const Sample& sample, std::size_t chosen) {

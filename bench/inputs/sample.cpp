@@ -37,7 +37,7 @@ bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
 std::string adornment_of(std::string_view cell) {
   const auto first = cell.find_first_of("0123456789");
   const auto end = cell.find_last_of("0123456789") + 1;
-  if (end == 0 || !is_number(cell.substr(first, end - first))) return "";
+  if (end == 0 || cell.starts_with('#') || !is_number(cell.substr(first, end - first))) return "";
   return std::string(trim(cell.substr(0, first))).append(trim(cell.substr(end)));
 }
 

@@ -39,8 +39,10 @@ bool mentions_number(std::string_view cell) {
 }
 
 // Of several rows of words above the numbers, the first is the header and the others give units.
-const Row* first_of_headers(const Sample& sample) {
+const Row* first_of_headers(const Sample& sample, std::size_t column) {
   const Row* header = sample.header();
+  if (header == &sample.comment && is_number(header->cell(column)))
+    return nullptr;  // it may be data
   if (header == nullptr || header == &sample.comment || sample.width == 1) return header;
   while (header != sample.rows.data() && (header - 1)->cells.size() >= sample.width) --header;
   return header;
@@ -70,7 +72,8 @@ Table find_table(const File& file, const InputFile& input) {
     if (!cell.empty() && (!mentions_number(cell) || lower(cell) == lower(column))) break;
     --sample.start;
   }
-  if (const Row* names = chosen.names != nullptr ? chosen.names : first_of_headers(sample)) {
+  if (const Row* names =
+          chosen.names != nullptr ? chosen.names : first_of_headers(sample, table.column)) {
     table.header_line = names->line;
     table.name = names->cell(table.column);
     if (sample.start > 0 && sample.rows[sample.start - 1].line > names->line)

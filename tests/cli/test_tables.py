@@ -49,6 +49,8 @@ def test_it_says_what_it_read(text, flags, total, account):
         ("order,total\n#1001,10\n#1002,20\n1003,5\n", "--column total", 2,
          {"--hash-lines data": "35", "--hash-lines comments": "5"}),
         ("region,2024\nN,20\nS,40\n", "", 1, {"--header 1": "60", "--header none": "2084"}),
+        ("2024\n20\n40\n", "", 1, {"--header 1": "60"}),
+        ("#1,10\n#2,20\n3,5\n", "--column 2", 1, {"--hash-lines data": "35"}),
         ("2023,2024\n1,2\n3,4\n", "--column 2", 1, {"--header 1": "6", "--header none": "2030"}),
         (",0\n0,1.5\n1,2.5\n2,3.5\n", "--column 2", 1, {"--header 1": "7.5"}),
         ("0,1\n0.5,1.5\n1.5,2.0\n", "--column 2", 1, {"--header 1": "3.5", "--header none": "4.5"}),

@@ -53,11 +53,8 @@ void print_caveats(Records records) {
   if (!by_kernel.empty()) print_heading("Caveats");
   for (const auto& [subject, caveats] : by_kernel) {
     print_wrapped("  ", subject, Style::warning);
-    for (const auto& caveat : caveats) {
-      // A command is not broken, so that it can be pasted.
-      const auto command = caveat.find("reducebench check");
-      print_wrapped("    ", caveat.substr(0, command - 1));
-      print_line("      " + caveat.substr(command));
+    for (std::string caveat : caveats) {
+      print_wrapped("    ", caveat.replace(caveat.find(" reducebench check"), 1, "\n  "));
     }
   }
 }

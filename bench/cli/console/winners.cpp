@@ -56,9 +56,14 @@ std::vector<TableRow> winner_rows(const Series& series, std::span<const Records>
 }
 
 void print_winner_table(std::vector<TableRow> rows, const std::string& corner) {
-  rows.insert(
-      rows.begin(),
-      {{corner}, {"n"}, {"winner"}, {"time"}, {"GB/s"}, {"ceiling"}, {"digits"}, {"best library"}});
+  rows.insert(rows.begin(), {{corner},
+                             {"n"},
+                             {"winner"},
+                             {"time"},
+                             {"GB/s"},
+                             {"ceiling"},
+                             {"digits"},
+                             {"against the best library"}});
   print_table(rows, "<><>>>><");
 }
 
