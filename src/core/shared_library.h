@@ -35,8 +35,8 @@ class SharedLibrary {
 #define RB_STRING(name) #name
 // A member that points to `function` in the SharedLibrary member `library`. NVIDIA's headers rename
 // many functions to their current versions with macros, and this follows them.
-#define RB_IMPORT(function)        \
-  decltype(&::function) function = \
-      library.symbol<decltype(::function)>(RB_STRING(function)) /* NOLINT */
+#define RB_IMPORT(function)                     \
+  decltype(&::function) function = /* NOLINT */ \
+      library.symbol<decltype(::function)>(RB_STRING(function))
 
 }  // namespace rb

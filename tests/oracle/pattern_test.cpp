@@ -255,7 +255,8 @@ TEST(Patterns, CatchTheLossOfLowBitsOnLoading) {
     if (is_integer(problem.type)) return;
     for (const auto array : {&Arrays::x, &Arrays::y}) {
       if (array == &Arrays::y && problem.op != Op::dot) continue;
-      EXPECT_FALSE(passes(problem, [&](Arrays arrays) {
+      EXPECT_FALSE(passes(problem, [&](const Arrays& whole) {
+        Arrays arrays = whole;
         for (std::size_t at = 0; at < (arrays.*array).size();
              at += info(scalar_of(problem.type)).bytes) {
           (arrays.*array)[at] &=
