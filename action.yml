@@ -12,6 +12,9 @@ inputs:
   threshold:
     description: The slowdown that fails the job
     default: 10%
+  strict:
+    description: Whether the job fails when the comparison is INCONCLUSIVE, as nothing could be judged
+    default: "false"
   compare-args:
     description: More arguments for reducebench-compare, such as --thresholds FILE or --allow-missing
     default: ""
@@ -54,6 +57,7 @@ runs:
         GATE_DEVICE: ${{ inputs.device }}
         GATE_ARGS: ${{ inputs.args }}
         GATE_THRESHOLD: ${{ inputs.threshold }}
+        GATE_STRICT: ${{ inputs.strict }}
         GATE_COMPARE_ARGS: ${{ inputs.compare-args }}
         GATE_RUNS: ${{ inputs.runs }}
         GATE_UPDATE_BASELINE: ${{ inputs.update-baseline }}

@@ -1,10 +1,12 @@
+import json
 import random
 
 import pytest
 
-from synthetic import CUDA, HOST, POCL, SIZES, checks, find, plain, result, untimed
+from synthetic import CUDA, HOST, POCL, ROOT, SIZES, checks, find, plain, result, untimed
 
 TREE = "sum/f32/tree/opencl:0/uniform/262144"
+GATE_FILES = ROOT.parent / "shared" / "faults" / "gate"
 
 
 def slowing(strategy, factor=1.25, n=None):
@@ -55,6 +57,45 @@ def test_noise_is_not_called_a_slowdown(compare):
     assert (outcome.status, outcome.cases["a"]["verdict"]) == (0, "too noisy")
 
 
+@pytest.mark.parametrize("flags", [[], ["--devices", "host,opencl"]])
+@pytest.mark.parametrize("strict", [[], ["--strict"]])
+def test_runs_that_are_all_noise_are_inconclusive(compare, tmp_path, flags, strict):
+    like_host = POCL._replace(strategies=HOST.strategies)
+    old, new = (result([HOST, like_host], seed=seed, noise=0.6) for seed in (1, 2))
+    for side in (old, new):
+        side["checks"] = checks(a="passed")["checks"]
+    outcome = compare(old, new, "--markdown", tmp_path / "out.md", *flags, *strict)
+    assert (outcome.status, outcome.failures) == (len(strict), {})
+    assert outcome.out.splitlines()[-1].startswith("INCONCLUSIVE: ")
+    assert (tmp_path / "out.md").read_text().startswith("## INCONCLUSIVE: ")
+    verdicts = json.loads((tmp_path / "verdicts.json").read_text())
+    assert (verdicts["result"], verdicts["passed"]) == ("inconclusive", not strict)
+
+
+def test_what_is_conclusive(compare):
+    def headline(old, new):
+        outcome = compare(old, new, "--strict")
+        return outcome.status, outcome.out.splitlines()[-1].partition(":")[0]
+
+    broken = plain({"name": "a", "error_occurred": True})
+    assert headline(broken, broken) == (1, "INCONCLUSIVE")
+    assert headline(plain(("a", 5)), broken) == (1, "FAIL")
+    assert headline(result(), result(seed=1)) == (0, "PASS")
+    assert headline(checks(a="passed"), checks(a="passed")) == (0, "PASS")
+
+
+def test_a_device_with_nothing_to_judge_is_named(compare):
+    def run(seed):
+        steady, noisy = result([HOST], seed=seed), result([CUDA], seed=seed, noise=0.6)
+        return steady | {
+            key: steady[key] + noisy[key] for key in ("devices", "cases", "benchmarks")
+        }
+
+    out = compare(run(1), run(2)).out
+    assert "On NVIDIA H100 80GB HBM3 (CUDA), every time was too noisy" in out
+    assert "\nPASS: " in out
+
+
 def test_significance_is_corrected_for_the_number_of_cases(compare):
     def run(first, others):
         rows = [("a", first + step) for step in (-4, -2, 0, 2, 4)]
@@ -77,7 +118,7 @@ def test_a_gpu_is_allowed_less_drift(compare):
     assert compare(result([CUDA]), result([CUDA], drift=1.6)).status == 1
 
 
-@pytest.mark.parametrize("drift", [0.7, 1, 1.5])
+@pytest.mark.parametrize("drift", [0.9, 1, 1.5])
 def test_drift_hides_no_slower_strategy(compare, drift):
     outcome = compare(result(), result(seed=1, drift=drift, slowdown=slowing("tuned")))
     assert strategies(outcome.failures) == {"tuned"}
@@ -116,19 +157,48 @@ def test_a_faster_reference_alone_blames_nobody(compare):
     assert compare(result(), result(seed=1, drift=0.6, slowdown=lambda case: 1 / 0.6)).status == 0
 
 
+@pytest.mark.parametrize("measured", [0.875, 1, 1.08])
+def test_a_faster_machine_makes_no_slowdown_and_clears_none(compare, measured):
+    new = result(seed=1, drift=0.6, slowdown=slowing("tree", measured / 0.6))
+    for sides in ((result(), new), ([result(), result(seed=2)], [new, new])):
+        outcome = compare(*sides, "--threshold", "10%")
+        assert (outcome.status, outcome.cases[TREE]["verdict"]) == (0, "too noisy")
+        assert outcome.cases[TREE]["ratio"] == pytest.approx(max(1, measured), abs=0.01)
+
+
+def test_a_slower_machine_makes_no_gain(compare):
+    outcome = compare(result(), result(seed=1, drift=1.6, slowdown=slowing("tree", 1 / 1.6)))
+    assert outcome.cases[TREE]["ratio"] == pytest.approx(1, abs=0.01)
+
+
+def test_a_slowdown_on_a_faster_machine_is_given_as_measured(compare):
+    outcome = compare(result(), result(seed=1, drift=0.7, slowdown=slowing("tree", 2)))
+    assert outcome.failures[TREE] == "slower"
+    assert outcome.cases[TREE]["ratio"] == pytest.approx(1.4, abs=0.02)
+
+
+@pytest.mark.skipif(not GATE_FILES.is_dir(), reason="no folder of recorded runs")
+@pytest.mark.parametrize("order", ["ab", "ba"])
+def test_two_recorded_runs_of_one_build_pass(compare, order):
+    old, new = (GATE_FILES / f"same_build_{side}.json.gz" for side in order)
+    outcome = compare(old, new, "--threshold", "10%", "--strict")
+    assert outcome.status == 0
+    assert {case["verdict"] for case in outcome.cases.values()} == {"unchanged", "too noisy"}
+
+
 def test_simulated_shared_runners(compare):
     """With many short cases, as in the documented CI settings."""
     problems = [("sum", "f32", data) for data in ("uniform", "normal", "ones")]
     sizes = [2**16, 2**18, 2**20, 2**22]
     rng = random.Random(1)
 
-    def run(**more):
-        noise = {"noise": 0.08, "scatter": 0.04, "drift": rng.uniform(1, 1.8)}
+    def run(most_drift=1.8, **more):
+        noise = {"noise": 0.08, "scatter": 0.04, "drift": rng.uniform(1, most_drift)}
         return result([POCL], problems=problems, sizes=sizes, seed=rng.random(), **noise, **more)
 
     flags = ("--threshold", "10%")
     alarms = sum(compare(run(), run(), *flags).status for _ in range(20))
-    slowed = [compare(run(), run(slowdown=slowing("tuned")), *flags) for _ in range(20)]
+    slowed = [compare(run(1), run(slowdown=slowing("tuned")), *flags) for _ in range(20)]
     assert alarms <= 1
     assert sum("tuned" in strategies(outcome.failures) for outcome in slowed) >= 19
 
@@ -263,6 +333,32 @@ def test_two_devices_case_by_case(compare):
     assert outcome.cases[f"sum/f32/tuned/host/uniform/{2**26}"]["ratio"] == pytest.approx(50, 0.02)
     assert outcome.cases["sum/f32/tuned/host/uniform/1024"]["verdict"] == "faster"
     assert compare(without_time("wrong", "tuned"), None, "--devices", "host,opencl").status == 1
+
+
+def test_two_devices_go_by_name_with_each_strategy_first(compare, tmp_path):
+    twin = CUDA._replace(id="cuda:1", physical_id="twin")
+    factors = {"tuned": 2, "tree": 0.5}
+    both = result(
+        [CUDA, twin],
+        sizes=[2**e for e in range(10, 20)],
+        noise=0,
+        slowdown=lambda case: factors.get(case["strategy"], 1) if case["device"] == twin.id else 1,
+    )
+    first, second = (f"NVIDIA H100 80GB HBM3 (CUDA), cuda:{index}" for index in (0, 1))
+    flags = ("--devices", "cuda:0,cuda:1", "--markdown", tmp_path / "out.md")
+    lines = compare(both, None, *flags).out.splitlines()
+    assert lines[0] == f"Time on {second} over time on {first}"
+    assert [lines[row].split()[:3] for row in (2, 9)] == [
+        ["tree", "10", "0.500×"],
+        ["tuned", "10", "2.00×"],
+    ]
+    assert lines[11:-1] == ["Not listed: 80 cases; --all lists them."]
+    verdicts = json.loads((tmp_path / "verdicts.json").read_text())
+    assert verdicts["devices"] == [first, second]
+    assert verdicts["strategies"][-1]["ratio"] == pytest.approx(2)
+    assert compare(both, None, *flags, "--all").out.count("sum/f32/") == 80
+    page = (tmp_path / "out.md").read_text()
+    assert page.index("| tuned | 10 | 2.00× |") < page.index(f"| Case | {first} | {second} |")
 
 
 @pytest.mark.parametrize(

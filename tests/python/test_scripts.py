@@ -87,6 +87,7 @@ def gate(tmp_path, save):
         )
         return SimpleNamespace(
             status=done.returncode,
+            log=done.stdout,
             summary=summary.read_text(),
             baseline=json.loads(baseline.read_text()) if baseline.exists() else None,
             arguments=program.with_suffix(".arguments").read_text().splitlines(),
@@ -106,6 +107,18 @@ def test_the_gate_keeps_a_baseline_and_fails_a_slowdown(gate, tmp_path):
     assert "What to use" in slower.summary
     assert gate(small(0.7e9), GATE_THRESHOLD="60%").status == 0
     assert (tmp_path / "gate" / "report.html").exists()
+
+
+def test_an_inconclusive_gate_warns_and_fails_only_if_strict(gate):
+    gate(small(), GATE_UPDATE_BASELINE="true")
+    busy = small()
+    busy["cases"][0]["disturbed"] = True
+    for strict, status in (("false", 0), ("true", 1)):
+        outcome = gate(busy, GATE_STRICT=strict)
+        assert (outcome.status, outcome.summary[:16]) == (status, "## INCONCLUSIVE:")
+        assert "::warning::The comparison is INCONCLUSIVE" in outcome.log
+    assert gate(small(), GATE_STRICT="true").status == 0
+    assert gate(small(), GATE_STRICT="yes").status == 2
 
 
 def test_a_wrong_run_fails_and_never_becomes_the_baseline(gate):
@@ -139,8 +152,11 @@ def test_each_device_and_selection_has_its_own_baseline():
     assert len({key(), key(), key(GATE_DEVICE="host"), key(GATE_ARGS="--op dot")}) == 3
 
 
-@pytest.mark.parametrize(("slowed_bandwidth", "caught"), [(0.8e9, 1), (1e9, 0)])
-def test_the_trial_counts_what_the_gate_catches(tmp_path, slowed_bandwidth, caught):
+@pytest.mark.parametrize(
+    ("slowed_bandwidth", "flags", "caught", "status"),
+    [(0.8e9, [], 1, 0), (1e9, [], 0, 1), (1e9, ["--load", "1"], 0, 0)],
+)
+def test_the_trial_counts_what_the_gate_catches(tmp_path, slowed_bandwidth, flags, caught, status):
     for name, bandwidth in (("plain", 1e9), ("slowed", slowed_bandwidth)):
         hardware = HOST._replace(strategies={"rereader": Speed(0, bandwidth)})
         write(tmp_path / name, result([hardware], sizes=[1024]))
@@ -150,9 +166,9 @@ def test_the_trial_counts_what_the_gate_catches(tmp_path, slowed_bandwidth, caug
         'cp "${0%/*}/$kind" "${@: -1}"\n'
     )
     program.chmod(0o755)
-    done = script("gate-trial", program, "--pairs", "1")
+    done = script("gate-trial", program, "--pairs", "1", *flags)
     assert f"False alarms: 0 of 1\nCaught: {caught} of 1" in done.stdout
-    assert done.returncode == 1 - caught
+    assert done.returncode == status
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not installed")

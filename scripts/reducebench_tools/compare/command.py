@@ -20,8 +20,9 @@ _EPILOG = """examples:
   reducebench-compare run.json --devices opencl:0,cuda:0 --clock device
 
 exit status:
-  0  no regression
-  1  a case got slower, wrong or less accurate, or is missing; or a check failed
+  0  PASS: no regression; or INCONCLUSIVE: nothing could be judged
+  1  FAIL: a case got slower, wrong or less accurate, or is missing, or a check failed;
+     or INCONCLUSIVE under --strict
   2  bad usage, unreadable input, or nothing in common"""
 
 
@@ -43,6 +44,7 @@ def _parser() -> cli.Parser:
         help="the most that is put down to the machine (100%% on a CPU, else 25%%; 0 for none)",
     )
     add("--allow-missing", action="store_true", help="pass cases that are missing or now skipped")
+    add("--strict", action="store_true", help="exit 1 if the comparison is INCONCLUSIVE")
     add("--devices", metavar="A,B", help="compare device B with device A: ids, or parts of names")
     add("--all", action="store_true", help="list unchanged and noisy cases too")
     add("--json", type=Path, metavar="OUT", help="write every verdict as JSON")
@@ -62,6 +64,7 @@ def _policy(options: Namespace) -> Policy:
         max_drift=parse_fraction(options.max_drift, "--max-drift") if options.max_drift else None,
         allow_missing=options.allow_missing,
         between_devices=options.devices is not None,
+        strict=options.strict,
     )
 
 
@@ -104,13 +107,14 @@ def _compare(options: Namespace) -> int:
     skips_fail = any(outcome.fails and outcome.verdict == "skipped" for outcome in outcomes)
     if not (skips_fail or any(outcome.compared for outcome in outcomes)):
         raise _nothing_in_common(pairing)
-    comparison = output.Comparison(outcomes, list(notes(runs, pairing, outcomes, policy)), policy)
+    remarks = list(notes(runs, pairing, outcomes, policy))
+    comparison = output.Comparison(outcomes, remarks, policy, pairing.sides)
     if options.json:
         cli.write_file(options.json, output.as_json(comparison))
     if options.markdown:
         cli.write_file(options.markdown, output.markdown(comparison, options.all))
     cli.say(output.console(comparison, options.all))
-    return 1 if comparison.failures else 0
+    return 0 if comparison.passed else 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:

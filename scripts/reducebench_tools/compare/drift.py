@@ -17,7 +17,6 @@ from .pairing import Pair, Seen
 
 DEFAULT_LIMIT_ON_CPU = 1.0  # a shared CPU's memory bandwidth halves with its neighbours' load
 DEFAULT_LIMIT_ELSEWHERE = 0.25
-_UNEQUAL_GAIN = 0.16
 
 
 @dataclass
@@ -29,6 +28,7 @@ class Reading:
     timing: Timing
     drift: float = 0.0
     doubt: float = 0.0
+    disturbed: bool = False
 
     @property
     def level(self) -> float:
@@ -39,10 +39,24 @@ def readings(pair: Pair[Seen], clock: str) -> Pair[Reading]:
     """The pair's times on `clock`, or on the wall clock where a side has no other."""
 
     def on(side: list[Seen], clock: str) -> list[Reading]:
-        return [Reading(run, case, time) for run, case in side if (time := case.timing(clock))]
+        timings = ((run, case, case.timing(clock)) for run, case in side)
+        return [
+            Reading(run, case, time, disturbed=case.disturbed)
+            for run, case, time in timings
+            if time
+        ]
 
     chosen = clock if on(pair.old, clock) and on(pair.new, clock) else "wall"
     return Pair(pair.device, on(pair.old, chosen), on(pair.new, chosen))
+
+
+def reference_move(pair: Pair[Reading]) -> float:
+    """The logarithm of the reference kernel's new time over its old; 0 if unknown."""
+    old, new = (
+        [seconds for r in side if (seconds := r.case.reference_seconds)]
+        for side in (pair.old, pair.new)
+    )
+    return math.log(median(new) / median(old)) if old and new else 0.0
 
 
 @dataclass
@@ -86,8 +100,4 @@ def estimate_drift(pairs: list[Pair[Reading]], limit: float | None) -> None:
             for move in moves:
                 move.reading.drift = max(-most, min(most, drift))
                 # Strategies feel a drift unequally: where the witnesses differ, trust it less.
-                unequal = abs(others - drift)
-                # Nor is a faster machine trusted whole, which would blame whoever kept its pace.
-                if drift < 0:
-                    unequal = max(unequal, _UNEQUAL_GAIN)
-                move.reading.doubt = min(unequal, abs(move.reading.drift)) / 2
+                move.reading.doubt = min(abs(others - drift), abs(move.reading.drift)) / 2

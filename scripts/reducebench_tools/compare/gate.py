@@ -5,12 +5,14 @@ from dataclasses import dataclass
 
 from .. import text
 from ..model import CHECK_STATUSES, STATUSES, Case, Check
+from .disturbance import excuses, set_aside_disturbed
 from .drift import estimate_drift, readings
 from .pairing import Pair, Pairing, Seen
 from .significance import Change, Estimate, mark_significant, measure
 from .thresholds import Thresholds
 
 NOISY = "too noisy"
+DISTURBED = "the machine was busy"
 _BURST = 0.05
 _NEAR_BUDGET = 0.25  # the budget judges a prediction from smaller sizes, which can be this far off
 
@@ -23,6 +25,7 @@ class Policy:
     max_drift: float | None
     allow_missing: bool
     between_devices: bool  # two devices differ by nature: only a wrong answer is a failure
+    strict: bool = False
 
 
 @dataclass
@@ -55,6 +58,13 @@ def _accuracy_loss(old: Case, new: Case) -> str:
     return ""
 
 
+def _burst(change: Change) -> float:
+    """On a CPU, a neighbour's burst can slow all repetitions of one case, and no other case."""
+    if not (change.case.problem and change.case.device.kind == "cpu"):
+        return 0.0
+    return change.lag + (_BURST + 2 * change.of_strategy.doubt if change.of_strategy else 0.0)
+
+
 def _speed_verdict(change: Change, threshold: float) -> tuple[str, str]:
     own, limit = change.own, math.log1p(threshold) + 1e-12
     direction = "slower" if own.change > 0 else "faster"
@@ -64,14 +74,16 @@ def _speed_verdict(change: Change, threshold: float) -> tuple[str, str]:
             return False
         return estimate.change * math.copysign(1, own.change) - estimate.doubt > limit + margin
 
+    if change.disturbed and abs(own.change) - own.doubt <= limit:
+        return NOISY, DISTURBED
     if abs(own.change) <= limit:
-        sure = not change.testable or abs(own.change) + own.margin() <= 2 * limit
-        return "unchanged" if sure or not own.change else NOISY, ""
+        # A faster machine can hide a slowdown: that is not blamed, but neither is it cleared.
+        margin = own.margin() if change.testable else 0.0
+        sure = abs(own.net) + margin <= 2 * limit
+        return "unchanged" if sure or not (own.raw or own.net) else NOISY, ""
     if not change.testable:
         return direction, "by the threshold alone"
-    # On a CPU, a neighbour's burst can slow all repetitions of one case, and no other case.
-    has_siblings = change.of_strategy and change.case.problem
-    if shows_it(own, _BURST if has_siblings and change.case.device.kind == "cpu" else 0):
+    if shows_it(own, _burst(change)):
         return direction, ""
     if shows_it(change.of_strategy):
         return direction, "with the strategy's other cases"
@@ -149,12 +161,23 @@ def _judge_check(pair: Pair[Check], policy: Policy) -> Outcome | None:
     return Outcome(name, pair.device, verdict, verdict == "failed", reason, before != "skipped")
 
 
+def inconclusive(outcomes: list[Outcome]) -> bool:
+    """Whether nothing could be judged. Where speed is compared, a right answer is not enough."""
+    timed = [o for o in outcomes if o.verdict in ("slower", "faster", "unchanged") and o.change]
+    if timed or any(outcome.verdict == NOISY for outcome in outcomes):
+        return not timed
+    return all(o.verdict.startswith("still ") for o in outcomes if o.compared)
+
+
 def judge(pairing: Pairing, policy: Policy) -> list[Outcome]:
     timed = {pair: readings(pair, policy.clock) for pair in pairing.cases}
     timed = {pair: times for pair, times in timed.items() if times.old and times.new}
+    pairs, excused = list(timed.values()), {}
     if not policy.between_devices:
-        estimate_drift(list(timed.values()), policy.max_drift)
-    changes = {pair: measure(times) for pair, times in timed.items()}
+        set_aside_disturbed(pairs)
+        estimate_drift(pairs, policy.max_drift)
+        excused = excuses(pairs)
+    changes = {pair: measure(times, excused.get(times, 0.0)) for pair, times in timed.items()}
     mark_significant(list(changes.values()), policy.alpha, not policy.between_devices)
     outcomes = [_judge_case(pair, changes.get(pair), policy) for pair in pairing.cases]
     outcomes += [_judge_check(pair, policy) for pair in pairing.checks]

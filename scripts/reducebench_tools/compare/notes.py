@@ -7,7 +7,7 @@ from statistics import median
 from .. import text
 from ..grouping import group_by
 from ..model import Device, Run
-from .gate import Outcome, Policy
+from .gate import DISTURBED, NOISY, Outcome, Policy, inconclusive
 from .pairing import Pair, Pairing, Seen
 from .significance import MIN_SAMPLES
 
@@ -46,6 +46,18 @@ def _reference_notes(pairs: list[Pair[Seen]], threshold: float) -> Iterator[str]
 def notes(
     runs: list[Run], pairing: Pairing, outcomes: list[Outcome], policy: Policy
 ) -> Iterator[str]:
+    if busy := sum(outcome.reason == DISTURBED for outcome in outcomes):
+        yield (
+            f"Other work on the machine disturbed {text.count(busy, 'case')}, in one run or both. "
+            "Repeat the runs when it is quiet."
+        )
+    elif policy.between_devices and any(
+        c.disturbed for p in pairing.cases for _, c in p.old + p.new
+    ):
+        yield "Other work on the machine disturbed some of these times."
+    for device, on_device in group_by(outcomes, lambda outcome: outcome.device).items():
+        if any(outcome.verdict == NOISY for outcome in on_device) and inconclusive(on_device):
+            yield f"On {device}, every time was too noisy to judge. More runs or repetitions help."
     for run in runs:
         if not run.complete:
             yield f"The run in {run.path} was interrupted."

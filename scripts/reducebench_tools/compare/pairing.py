@@ -32,6 +32,7 @@ class Pairing:
     devices: list[Pair[Device]]
     cases: list[Pair[Seen]]
     checks: list[Pair[Check]]
+    sides: tuple[str, str] = ("Old", "New")
 
 
 def _pair(
@@ -88,6 +89,14 @@ def _find_device(runs: list[Run], wanted: str) -> Device:
     return found[0]
 
 
+def _names(one: Device, other: Device) -> tuple[str, str]:
+    """The hardware's names, and what tells the two apart where those are the same."""
+    if one.hardware != other.hardware:
+        return one.hardware, other.hardware
+    first, second = (one.id, other.id) if one.id != other.id else ("old", "new")
+    return f"{one.hardware}, {first}", f"{other.hardware}, {second}"
+
+
 def pair_devices(old: list[Run], new: list[Run], first: str, second: str) -> Pairing:
     """Pairs device `first` of the old runs with device `second` of the new."""
     one, other = _find_device(old, first), _find_device(new, second)
@@ -103,6 +112,7 @@ def pair_devices(old: list[Run], new: list[Run], first: str, second: str) -> Pai
         }
 
     pairing = _pairing([(old, only(one)), (new, only(other))])
+    pairing.sides = _names(one, other)
     pairing.cases = [pair for pair in pairing.cases if pair.old and pair.new]
     pairing.checks = [pair for pair in pairing.checks if pair.old and pair.new]
     return pairing

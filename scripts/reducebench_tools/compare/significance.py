@@ -17,27 +17,38 @@ from ..noise import (
     squares_about_mean,
     trimmed_mean,
 )
-from .drift import Reading
+from .drift import Reading, reference_move
 from .pairing import Pair
 
 MIN_SAMPLES = 3
 _MIN_CASES_TO_POOL = 3
+_MIN_CASES_TO_STAND_ALONE = 5
+_MIN_STRATEGIES_TO_WITNESS = 6
 _BORROWED_FREEDOM = 4
 _ENOUGH_WITNESSES = 64
 _SHARE_FOR_STRATEGIES = 0.75
 _LEAST_VARIANCE = 1e-8
 _MOST_SCATTER = 0.1  # more is no noise, but a change that depends on the size
+_MOST_RESTLESS = 0.2
 
 
 @dataclass
 class Estimate:
     """The logarithm of new time over old."""
 
-    change: float
+    raw: float
+    net: float  # of drift
     variance: float
     freedom: int
-    doubt: float  # how far the allowance for drift may be off: a bias, which pooling cannot shrink
+    doubt: (
+        float  # how far the machine's state may have moved it: a bias, which pooling cannot shrink
+    )
     significant: bool = False
+
+    @property
+    def change(self) -> float:
+        """Drift may excuse a change, but never makes one."""
+        return median([0.0, self.raw, self.net])
 
     def p_value(self) -> float:
         """One-sided, as only one direction can fail the gate."""
@@ -58,10 +69,13 @@ class Change:
     own: Estimate
     testable: bool
     of_strategy: Estimate | None = None
+    lag: float = 0.0  # of the median behind the fastest repetitions, on the worse side
+    reference: float = 0.0  # the change in the reference kernel beside it
+    disturbed: bool = False
 
     @property
     def drift(self) -> float:
-        return math.log(self.new_seconds / self.old_seconds) - self.own.change
+        return self.own.raw - self.own.change
 
 
 def _noise_within(side: list[Reading]) -> Noise:
@@ -69,8 +83,16 @@ def _noise_within(side: list[Reading]) -> Noise:
     return Noise(fmean(n.variance for n in noises) / len(side), sum(n.freedom for n in noises))
 
 
-def measure(pair: Pair[Reading]) -> Change:
-    """The change as far as this case's own repetitions and runs show it."""
+def _lag(reading: Reading) -> float:
+    samples = sorted(reading.timing.samples)
+    return math.log(median(samples) / samples[len(samples) // 8]) if samples else 0.0
+
+
+def measure(pair: Pair[Reading], excuse: float = 0.0) -> Change:
+    """The change as far as this case's own repetitions and runs show it.
+
+    `excuse` is the most that a disturbance could account for.
+    """
     sides = (pair.old, pair.new)
     old, new = ([reading.level for reading in side] for side in sides)
     within = [_noise_within(side) for side in sides]
@@ -79,14 +101,23 @@ def measure(pair: Pair[Reading]) -> Change:
         between_runs = (squares_about_mean(old) + squares_about_mean(new)) / freedom
         variance = between_runs * (1 / len(old) + 1 / len(new))
         noise = Noise(max(noise.variance, variance), max(noise.freedom, freedom))
-    doubt = max(median(reading.doubt for reading in side) for side in sides)
+    old_seconds, new_seconds = (median(r.timing.median for r in side) for side in sides)
+    raw = math.log(new_seconds / old_seconds)
+    testable = all(sum(r.timing.repetitions for r in side) >= MIN_SAMPLES for side in sides)
+    # Other work only adds time, so a change that the fastest repetitions lack may be its doing.
+    old_lag, new_lag = (median(map(_lag, side)) for side in sides)
+    unshared = min(abs(raw), (new_lag - old_lag) * math.copysign(1, raw))
+    doubt = max(excuse, unshared, *(median(r.doubt for r in side) for side in sides))
     return Change(
         device=pair.device,
         case=pair.new[-1].case,
-        old_seconds=median(reading.timing.median for reading in pair.old),
-        new_seconds=median(reading.timing.median for reading in pair.new),
-        own=Estimate(median(new) - median(old), *noise, doubt),
-        testable=all(sum(r.timing.repetitions for r in side) >= MIN_SAMPLES for side in sides),
+        old_seconds=old_seconds,
+        new_seconds=new_seconds,
+        own=Estimate(raw, median(new) - median(old), *noise, doubt),
+        testable=testable,
+        lag=max(old_lag, new_lag),
+        reference=reference_move(pair),
+        disturbed=excuse > 0,
     )
 
 
@@ -97,44 +128,73 @@ def _lean(noise: Noise, other: Noise) -> Noise:
     return Noise(max(noise.variance, pooled), freedom)
 
 
-def _widen(changes: list[Change], strategies: list[list[Change]], most_scatter: float) -> None:
-    """Corrects one device's variances by what its cases show together."""
+def _shared_noise(changes: list[Change], strategies: list[list[Change]]) -> tuple[float, float]:
+    """The typical variance among repetitions, and how far that between runs exceeds it."""
     typical = median(change.own.variance for change in changes)
-    borrowed = min(_BORROWED_FREEDOM, len(changes) - 1)
     # Runs differ by more than repetitions do. That shows as scatter among a strategy's cases,
     # which a real change to the strategy, moving them together, does not add to.
     deviations = [
-        (one.own.change - other.own.change) / math.sqrt(2)
+        (one.own.net - other.own.net) / math.sqrt(2)
         for cases in strategies
         for step in (1, 2)
         for one, other in zip(cases, cases[step:], strict=False)
     ]
-    excess = min(max(0.0, robust_variance(deviations) - typical), most_scatter**2)
+    return typical, max(0.0, robust_variance(deviations) - typical)
+
+
+def _widen(changes: list[Change], strategies: list[list[Change]], most_scatter: float) -> None:
+    """Corrects one device's variances by what its cases show together."""
+    of_device = _shared_noise(changes, strategies)
+    # A strategy that shows itself steadier than the rest is not charged with their noise.
+    of_strategy = {
+        cases[0].case.strategy: min(of_device, _shared_noise(cases, [cases]), key=sum)
+        for cases in strategies
+        if len(cases) >= _MIN_CASES_TO_STAND_ALONE
+    }
+    borrowed = min(_BORROWED_FREEDOM, len(changes) - 1)
     for change in changes:
-        own = change.own
-        # A handful of repetitions can agree by luck, so lean on the device's typical noise.
+        own, (typical, excess) = change.own, of_strategy.get(change.case.strategy, of_device)
+        # A handful of repetitions can agree by luck, so lean on the typical noise.
         variance, own.freedom = _lean(Noise(own.variance, own.freedom), Noise(typical, borrowed))
-        own.variance = variance + excess
+        own.variance = variance + min(excess, most_scatter**2)
+
+
+def _scatter(values: list[float]) -> float:
+    centre = median(values)
+    return math.sqrt(robust_variance([value - centre for value in values]))
+
+
+def _restlessness(cases: list[Change]) -> float:
+    """A state of the machine that moves single cases can last for a run, and move them all.
+
+    Scatter that the reference and the repetitions lack is a change that depends on the case.
+    """
+    return min(
+        _scatter([change.own.raw for change in cases]),
+        _scatter([change.own.net for change in cases]),
+        2 * _scatter([change.reference for change in cases]),
+        2 * median(change.lag for change in cases),
+        _MOST_RESTLESS,
+    )
 
 
 def _pool(cases: list[Change]) -> Estimate:
-    changes = [change.own.change for change in cases]
-    expected = Noise(
-        median(change.own.variance for change in cases) / len(cases),
-        min(change.own.freedom for change in cases),
-    )
-    doubt = median(change.own.doubt for change in cases)
-    return Estimate(trimmed_mean(changes), *_lean(expected, noise_of_centre(changes)), doubt)
+    raw, net = [change.own.raw for change in cases], [change.own.net for change in cases]
+    typical = median(change.own.variance for change in cases)
+    expected = Noise(typical / len(cases), min(change.own.freedom for change in cases))
+    doubt = median(change.own.doubt for change in cases) + _restlessness(cases)
+    noise = _lean(expected, noise_of_centre(net))
+    return Estimate(trimmed_mean(raw), trimmed_mean(net), *noise, doubt)
 
 
 def _allow_for_other_strategies(estimates: list[Estimate]) -> None:
     """Whole strategies move between runs too, by as much as those not under test show."""
-    if len(estimates) <= _MIN_CASES_TO_POOL:
+    if len(estimates) < _MIN_STRATEGIES_TO_WITNESS:
         return
     typical = median(estimate.variance for estimate in estimates)
     witnesses = estimates[:: len(estimates) // _ENOUGH_WITNESSES + 1]
     for estimate in estimates:
-        others = [other.change for other in witnesses if other is not estimate]
+        others = [other.net for other in witnesses if other is not estimate]
         centre = median(others)
         deviations = sorted(abs(other - centre) for other in others)[1:]  # the first is the centre
         estimate.variance += min(max(0.0, robust_variance(deviations) - typical), _MOST_SCATTER**2)
@@ -146,7 +206,7 @@ def _allow_for_unsettled_groups(changes: list[Change]) -> None:
     Where two other strategies jumped apart from the rest, a case's own jump proves little.
     """
     for group in group_by(changes, lambda change: (change.case.problem, change.case.n)).values():
-        jumps = [(c, c.own.change - c.of_strategy.change) for c in group if c.of_strategy]
+        jumps = [(c, c.own.net - c.of_strategy.net) for c in group if c.of_strategy]
         if len(jumps) < _MIN_CASES_TO_POOL or not group[0].case.problem:
             continue
         # Nearest to zero, so that the jump is measured from those that kept still.
@@ -170,10 +230,11 @@ def mark_significant(changes: list[Change], alpha: float, of_one_device: bool) -
     testable = [change for change in changes if change.testable]
     pooled: list[Estimate] = []
     for on_device in group_by(testable, lambda change: change.device).values():
-        by_strategy = group_by(on_device, lambda change: change.case.strategy).values()
+        calm = [change for change in on_device if not change.disturbed]
+        by_strategy = group_by(calm, lambda change: change.case.strategy).values()
         strategies = [cases for cases in by_strategy if len(cases) >= _MIN_CASES_TO_POOL]
-        _widen(on_device, strategies, _MOST_SCATTER if of_one_device else 0.0)
         estimates = [_pool(cases) for cases in strategies]
+        _widen(calm or on_device, strategies, _MOST_SCATTER if of_one_device else 0.0)
         for cases, estimate in zip(strategies, estimates, strict=True):
             for change in cases:
                 change.of_strategy = estimate
