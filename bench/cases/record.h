@@ -89,6 +89,7 @@ struct Calibration {
   double bytes_per_second = 0;  // the ceiling; 0 if it could not be measured
   bool device_clock = false;    // the event timer is sound, and the ceiling is in its time
   Params shape;                 // the read-only kernel that was fastest
+  bool disturbed = false;       // by other processes
 };
 
 // The elements of one work-group of a user's kernel.

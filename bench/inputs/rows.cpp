@@ -127,6 +127,7 @@ bool RowReader::next(Row& row) {
     row.line = line_number_;
     const bool skipped = layout_.skips(row.line);
     if (!skipped) split(row);
+    row.last_line = line_number_;
     if (row.cells.empty() && on_no_row) on_no_row(row.line, !skipped || stripped(line_).empty());
   }
   return !row.cells.empty() || row.is_unfinished;

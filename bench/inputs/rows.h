@@ -21,6 +21,7 @@ inline constexpr char kUndivided = '\n';
 
 struct Row {
   std::uint64_t line = 0;
+  std::uint64_t last_line = 0;     // later, if a quoted cell holds line breaks
   std::vector<std::string> cells;  // unquoted and trimmed, with no empty one at the end
   bool is_comment = false;         // it began with '#', which the first cell leaves out
   bool starts_in_quotes = false;

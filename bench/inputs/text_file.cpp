@@ -193,6 +193,11 @@ SourcePtr text_source(const File& file, const InputFile& input, Account& account
   Row last;
   const PassedOver passed = for_each_row(file, table, layout, [&](Row& row) {
     check_shape(file, table, row);
+    if (row.last_line > row.line && account.doubts.empty()) {
+      account.doubts.push_back(fmt::format(
+          "lines {} to {} were read as one row, because quotation marks enclose their line breaks",
+          row.line, row.last_line));
+    }
     if (const auto* label = total_label(last);
         label != nullptr && account.doubts.empty() && !every_row_is_data) {
       account.doubts.push_back(
@@ -231,7 +236,7 @@ SourcePtr text_source(const File& file, const InputFile& input, Account& account
 
   if (spilled) spilled->append(held);
   SourcePtr source = spilled ? raw_source(spilled, type) : source_from_bytes(type, std::move(held));
-  account.read = describe(table, *source, last.line, passed);
+  account.read = describe(table, *source, last.last_line, passed);
   return source;
 }
 

@@ -42,7 +42,9 @@ Calibration calibrate(InputBuffer& buffer) {
   fill_for_reading(buffer, ceiling_span(device));
   std::vector<Timed> entries;
   const ReadProbes probes = probe_whole_buffer(buffer, probe_shapes(device), entries);
+  const LoadMeter meter;
   time_interleaved(entries, {}, calibration.device_clock);
+  calibration.disturbed = disturbs(meter.cores(), device);
   if (const Outcome* best = probes.best(calibration.device_clock)) {
     calibration.bytes_per_second = *probes.bytes_per_second(calibration.device_clock);
     calibration.shape = best->params;

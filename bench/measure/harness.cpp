@@ -17,7 +17,9 @@ namespace {
 
 // Of --budget, for the trials of one of our strategies or a peer. A user's kernel gets them all.
 constexpr double kTrialsShare = 0.1;
-constexpr double kUsersSecondsAfterwards = 2;
+// After the timing, it gets other patterns for this long, with a winner at this many more places.
+constexpr double kUsersSecondsAfterwards = 1;
+constexpr std::uint64_t kFurtherPlaces = 512;
 
 void skip_over_budget(Outcome& outcome, double predicted, double budget) {
   outcome.drop(Status::skipped,
@@ -107,7 +109,8 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
                  within_budget.seconds;
     });
     verify_patterns(buffer_, problem, workload.data.seed, trusted, {0});
-    verify_patterns(buffer_, problem, workload.data.seed, users, {kUsersSecondsAfterwards});
+    verify_patterns(buffer_, problem, workload.data.seed + 1, users,
+                    {kUsersSecondsAfterwards, ceil_div(problem.n(), kFurtherPlaces)});
   }
 
   for (PreparedCase& prepared : cases) {

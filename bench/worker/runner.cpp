@@ -55,6 +55,7 @@ std::vector<Record> Runner::run(const DeviceInfo& device, const CaseGroup& group
 }
 
 void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending) {
+  bool may_recalibrate = true;
   while (!pending.empty()) {
     sent_ = {pending.front()->workload, {}};
     const Words files = sent_.workload.data.files;
@@ -64,6 +65,13 @@ void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending
     Reply reply = worker_.ask(GroupRequest{device, sent_, settings_, calibration});
 
     if (auto* report = std::get_if<GroupReport>(&reply)) {
+      // A ceiling that was measured under a load which has since gone makes honest speeds look
+      // false.
+      if (calibration.disturbed && std::ranges::none_of(report->outcomes, &Outcome::disturbed) &&
+          std::exchange(may_recalibrate, false)) {
+        calibrations_.erase(device.id);
+        continue;
+      }
       for (std::size_t k = 0; k < pending.size(); ++k) {
         pending[k]->outcome = std::move(report->outcomes.at(k));
       }

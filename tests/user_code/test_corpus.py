@@ -44,6 +44,11 @@ def test_each_kind_of_fault_is_wrong_under_each_operator(bench, op):
     assert bench.cases()[0]["caveats"] == []
 
 
+def test_a_maximum_that_ignores_one_item_in_64_is_wrong_though_each_reads_four(bench):
+    lossy = kernel(bench, "max", "lossy", ignores="i / 4 % 64 == 40")
+    assert bench.reduce(lossy, "--op=max", "--size=2^14", status=1)[0]["status"] == "wrong"
+
+
 def test_a_norm_that_loses_256_neighbours_is_wrong(bench):
     lossy = kernel(bench, "nrm2", "lossy", ignores="i >= 2000001 && i < 2000257")
     (case,) = bench.reduce(lossy, "--op=nrm2", "--size=2^22", status=1)
