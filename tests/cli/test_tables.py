@@ -34,7 +34,7 @@ def read(text, flags=""):
         ("v\n1\n" + "\n" * 9 + "2\n", "", "3", "and 6 more"),
         ("k,v\na,1\nSubtotal,1\nb,2\n", "", "4", "line 3 was counted, but 'Subtotal'"),
         ("a 1\n# run 5\nb 2\n", "", "3", "line 2 ('# run 5')"),
-        ('k,v\nbolt,1\n",2\n",4\n', "", "5", "lines 3 to 4 were read as one row"),
+        ('k,v\nbolt,1\n",2\n",4\n', "--column v", "5", "lines 3 to 4 were read as one row"),
         ("2023,1\n2024,2\n", "--column 1", "4047", "no header"),
     ],
 )
