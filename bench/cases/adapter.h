@@ -24,6 +24,9 @@ class Adapter : public Reducer {
   [[nodiscard]] virtual Value answer(const OutputBuffer& output, const Operands& /*call*/) const {
     return output.first(problem_.result_type());
   }
+  // With several outputs, after the timer stops: brings them into `call.out` in the operator's
+  // convention, if the code left them elsewhere or in another form.
+  virtual void deliver(Device& /*device*/, const Operands& /*call*/) const {}
   // What the last call wrote outside its buffers, where the adapter can tell.
   [[nodiscard]] virtual std::optional<std::string> stray_write() const { return std::nullopt; }
 

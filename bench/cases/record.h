@@ -44,6 +44,9 @@ struct Outcome {
   bool disturbed = false;
   std::vector<std::string> caveats;
   std::vector<Repetition> repetitions;
+  std::optional<std::uint64_t> output_index;
+  std::string output_digest;
+  std::optional<bool> batch_invariant;
 
   // Gives the case a status at which it has no speed to show.
   void drop(Status why, std::string sentence, Reason code) {

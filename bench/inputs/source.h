@@ -35,6 +35,7 @@ using SourcePtr = std::shared_ptr<const Source>;
 struct Sources {
   SourcePtr x;
   SourcePtr y;
+  SourcePtr offsets;  // null but for segments
 };
 
 SourcePtr source_from_bytes(Type type, std::vector<std::byte> bytes);

@@ -63,7 +63,8 @@ std::optional<Skip> PreparedCase::prepare() {
     plan_.emplace(
         queue_,
         Reduction{problem.op, problem.type, problem.geometry, problem.result_type(), about.name,
-                  declared_only(params, strategy.parameters(problem, device.info(), params))});
+                  declared_only(params, strategy.parameters(problem, device.info(), params)),
+                  problem.ddof});
   } else {
     const Prepared prepared = strategy.prepare(problem, device, params);
     if (const Skip* skip = std::get_if<Skip>(&prepared)) return *skip;
@@ -106,7 +107,7 @@ void PreparedCase::arm(const Input& input) {
 }
 
 void PreparedCase::enqueue() const {
-  const auto& [x, y, out, workspace, state, staging] = operands_;
+  const auto& [x, y, out, workspace, state, staging, offsets] = operands_;
   if (!plan_) return foreign_->enqueue(buffer_.device(), operands_);
   plan_->enqueue(queue_, info(subject.problem.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out,
                  workspace);

@@ -9,7 +9,20 @@
 namespace rb {
 
 struct Definition {
-  enum class Answer { total, root_of_total, winner, index, last_index, all_bits, any_bits, parity };
+  enum class Answer {
+    total,
+    root_of_total,
+    winner,
+    index,
+    last_index,
+    all_bits,
+    any_bits,
+    parity,
+    mean,
+    variance,
+    deviation,
+    logsumexp
+  };
   // What each element contributes or is ranked by.
   enum class Of { value, negated_value, magnitude, square, product };
 
@@ -17,6 +30,7 @@ struct Definition {
   Answer answer;
   Of of;
   int first_index = 0;
+  bool skips_nan = false;
 
   [[nodiscard]] constexpr bool is_index() const {
     return answer == Answer::index || answer == Answer::last_index;
@@ -45,6 +59,16 @@ inline constexpr auto kDefinitions = std::to_array<Definition>({
     {Op::bit_and, Answer::all_bits, Of::value},
     {Op::bit_or, Answer::any_bits, Of::value},
     {Op::bit_xor, Answer::parity, Of::value},
+    {Op::mean, Answer::mean, Of::value},
+    {Op::var, Answer::variance, Of::value},
+    {Op::std, Answer::deviation, Of::value},
+    {Op::logsumexp, Answer::logsumexp, Of::value},
+    {Op::nansum, Answer::total, Of::value, 0, true},
+    {Op::nanmean, Answer::mean, Of::value, 0, true},
+    {Op::nanvar, Answer::variance, Of::value, 0, true},
+    {Op::nanstd, Answer::deviation, Of::value, 0, true},
+    {Op::nanmin, Answer::winner, Of::negated_value, 0, true},
+    {Op::nanmax, Answer::winner, Of::value, 0, true},
 });
 static_assert(std::ranges::equal(kDefinitions, kOperators, {}, &Definition::id, &Operator::id),
               "every operator needs a row here, in the same order");

@@ -43,6 +43,8 @@ class Peer final : public Strategy {
 
   [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
                                             const Params& params) const override {
+    if (!problem.is_whole()) return whole_arrays_only();
+    if (problem.op >= Op::mean) return not_offered(info().library, problem);
     if (!info().version.empty()) return entry_.calls.refusal(problem, device, params);
     return Skip{info().library + " was not built in: " + entry_.how_to_get_it, Reason::not_built};
   }

@@ -161,6 +161,7 @@ std::string UserStrategy::source(const Params& resolved) const {
 std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceInfo& device,
                                           const Params& params) const {
   arguments_.require_suits(problem.op, file_.direct);
+  if (!problem.is_whole()) return whole_arrays_only();
   const Params resolved = resolve(problem, device, params);
   if (shape_value(resolved, "GROUPS") > 0 && !arguments_.has_count()) {
     throw UsageError(fmt::format("{}: a fixed GROUPS needs n or n32 in --args", file_.path));

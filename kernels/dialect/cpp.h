@@ -17,7 +17,9 @@ using u64 = std::uint64_t;
 using f32 = float;
 using f64 = double;
 
+using std::exp;
 using std::fabs;
+using std::log1p;
 using std::sqrt;
 
 inline u32 bits_of_f32(f32 x) { return std::bit_cast<u32>(x); }

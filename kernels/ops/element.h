@@ -35,6 +35,10 @@ typedef f32 Number;
 #define number_of_bits f32_of_bits
 #endif
 
+#if !IS_INTEGER
+#define NAN_BITS (INFINITY_BITS | (Word)1 << (FRACTION_BITS - 1))
+#endif
+
 #if IS_COMPLEX
 typedef struct {
   Number re;

@@ -76,6 +76,8 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
   require_writable(out, "out");
 
   Operands call{in.x, in.y.value_or(in.x), out};
+  call.offsets = checked_offsets(problem, in.offsets, backend);
+  if (problem.outputs() == 0) return;
   const std::uint64_t needed = plan.reducer->workspace_bytes;
   if (workspace != nullptr && needed > 0) {
     require_room(*workspace, "the workspace", backend, needed + kArrayAlignment);

@@ -5,11 +5,12 @@
 
 #include "api/strategies.h"
 #include "backends/opencl/opencl.h"
+#include "core/offsets.h"
 
 namespace rb {
 
 Problem problem_of(const Reduction& reduction) {
-  const auto& [op, type, geometry, result, strategy, params] = reduction;
+  const auto& [op, type, geometry, result, strategy, params, ddof] = reduction;
   if (static_cast<std::size_t>(op) >= kOperators.size() ||
       static_cast<std::size_t>(type) >= kTypes.size()) {
     throw UsageError("the operator or the type is not one of the enumerators");
@@ -17,12 +18,9 @@ Problem problem_of(const Reduction& reduction) {
   if (!is_defined(op, type)) {
     throw UsageError(fmt::format("{} is not defined on {}", info(op).name, info(type).name));
   }
-  if (geometry.outputs() != 1) {
-    throw Unsupported(fmt::format(
-        "only whole arrays can be reduced, and this geometry has {} outputs", geometry.outputs()));
+  if (ddof != 0 && info(op).family != Family::variance) {
+    throw UsageError(fmt::format("{} takes no ddof", info(op).name));
   }
-  if (geometry.reduced().front().stride < 1) throw Unsupported("the stride must be at least 1");
-
   const Type natural = result_type(op, type);
   const bool widened = result.value_or(natural) != natural;
   const bool may_widen = info(op).family == Family::additive && !is_complex(type);
@@ -32,11 +30,11 @@ Problem problem_of(const Reduction& reduction) {
         may_widen && widest(type) != natural ? fmt::format(" or {}", info(widest(type)).name)
                                              : ""));
   }
-  return {op, type, geometry, widened};
+  return {op, type, geometry, widened, ddof};
 }
 
 const Strategy& strategy_of(const Reduction& reduction, Backend backend) {
-  const char* standard = is_real_sum(reduction.op, reduction.type) ? "exact" : "tuned";
+  const char* standard = has_exact_form(reduction.op, reduction.type) ? "exact" : "tuned";
   const std::string name = reduction.strategy.empty() ? standard : reduction.strategy;
   if (const auto found = find_strategy(library_strategies(), name, backend)) return *found;
   std::vector<std::string> names;
@@ -78,6 +76,18 @@ void require_array(const ArrayView& view, const char* name, Backend backend, Typ
       reinterpret_cast<std::uintptr_t>(view.memory) % info(scalar_of(type)).bytes != 0) {
     throw UsageError(fmt::format("{} is not aligned for {}", name, info(type).name));
   }
+}
+
+ArrayView checked_offsets(const Problem& problem, const std::optional<ArrayView>& offsets,
+                          Backend backend) {
+  const auto type = problem.geometry.offsets_type();
+  if (!type && !offsets) return {};
+  if (!type) throw UsageError("offsets were given, and the plan is not for segments");
+  if (!offsets) throw UsageError("segments need offsets: pass Inputs(x).with_offsets(offsets)");
+  require_array(*offsets, "offsets", backend, *type, problem.outputs() + 1);
+  if (backend == Backend::host)
+    require_offsets({address_of(*offsets), problem.offsets_bytes()}, *type, problem.n());
+  return *offsets;
 }
 
 void require_writable(const ArrayView& view, const char* name) {

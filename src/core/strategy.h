@@ -66,6 +66,7 @@ struct Operands {
   ArrayView workspace;           // holds anything
   ArrayView state;               // holds zeros, and must be left so
   std::span<std::byte> staging;  // host memory that the device copies to quickly
+  ArrayView offsets;             // of segments
 };
 
 // What lies behind a Plan: a strategy made ready for one problem on one device.
@@ -89,11 +90,14 @@ struct Skip {
   Reason code = Reason::unsupported;
 };
 
+// The refusal of a strategy that gives only one output.
+inline Skip whole_arrays_only() { return {"it reduces only whole arrays"}; }
+
 using Prepared = std::variant<std::shared_ptr<Reducer>, Skip>;
 
 // What a strategy promises, where that differs from the operator's definition.
 struct Rules {
-  bool correctly_rounded = false;  // float sums must match bit for bit
+  bool correctly_rounded = false;  // float results must match bit for bit
   bool any_tied_index = false;     // may return any of several equal winners
   bool nan_undefined = false;      // promises nothing once the input holds a NaN
   bool zeros_unordered = false;    // min and max may return either zero

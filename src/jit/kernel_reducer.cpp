@@ -21,11 +21,10 @@ Value count(std::uint64_t number) { return {Type::u64, number}; }
 
 // Folds, in order, the accumulators that a kernel left for the host. Returns the answer's bits.
 template <class Operator>
-std::uint64_t fold_on_host(Device& device, const ArrayView& partials,
-                           std::span<std::byte> staging) {
+std::uint64_t fold_on_host(Device& device, const ArrayView& partials, std::span<std::byte> staging,
+                           std::uint64_t ddof) {
   typename Operator::Acc total = Operator::identity();
   typename Operator::Acc partial;
-  static_assert(sizeof partial <= kMostAccumulatorBytes);
   const std::uint64_t step = staging.size() / sizeof partial * sizeof partial;
   for (std::uint64_t at = 0; at < partials.bytes; at += step) {
     const ArrayView piece = part_of(partials, at, std::min(step, partials.bytes - at));
@@ -35,7 +34,7 @@ std::uint64_t fold_on_host(Device& device, const ArrayView& partials,
       total = Operator::combine(total, partial);
     }
   }
-  return Value::of({}, Operator::finish(total)).bits;
+  return Value::of({}, finished<Operator>(total, ddof)).bits;
 }
 
 class KernelReducer final : public Reducer {
@@ -85,7 +84,7 @@ class KernelReducer final : public Reducer {
     if (!fold_) return;
     const Type type = problem_.result_type();
     device.fill(part_of(call.out, 0, info(type).bytes),
-                {type, fold_(device, out, call.staging.first(staging_bytes))});
+                {type, fold_(device, out, call.staging.first(staging_bytes), problem_.ddof)});
   }
 
  private:
@@ -105,7 +104,7 @@ class KernelReducer final : public Reducer {
   std::vector<Launch> launches_;
   std::vector<Launch> if_aligned_;
   std::uint64_t scratch_bytes_;
-  std::uint64_t (*fold_)(Device&, const ArrayView&, std::span<std::byte>) = nullptr;
+  std::uint64_t (*fold_)(Device&, const ArrayView&, std::span<std::byte>, std::uint64_t) = nullptr;
   std::uint64_t partial_bytes_ = 0;
 };
 

@@ -67,6 +67,7 @@ std::vector<Parameter> KernelStrategy::parameters(const Problem& problem, const 
 
 std::optional<Skip> KernelStrategy::refusal(const Problem& problem, const DeviceInfo& device,
                                             const Params& params) const {
+  if (!problem.is_whole()) return whole_arrays_only();
   if (auto reason = plan(problem, device, params).refusal) return Skip{std::move(*reason)};
   return std::nullopt;
 }

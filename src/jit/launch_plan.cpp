@@ -69,7 +69,7 @@ class Planner {
     text_.define("IS_NVIDIA_GPU",
                  !device_.is_cpu() && device_.vendor.starts_with("NVIDIA") ? 1 : 0);
     text_.define("IS_CUDA", device_.backend == Backend::cuda ? 1 : 0);
-    text_.define("MOST_ACC_BYTES", kMostAccumulatorBytes);
+    text_.define("MOST_ACC_BYTES", static_cast<std::int64_t>(most_accumulator_bytes(problem_.op)));
     text_.define_text("ELEMENT_BYTES", std::to_string(info(problem_.type).bytes));
     text_.define_text("UNITS", std::to_string(device_.limits.compute_units));
     text_.define_text("MAX_GROUP_SIZE", std::to_string(device_.limits.max_group_size));
@@ -231,6 +231,9 @@ void define_problem(Preprocessor& text, const Problem& problem) {
   define("IS_EXTREME", op.family == Family::extreme);
   define("IS_POSITION", op.family == Family::position);
   define("IS_BITWISE", op.family == Family::bitwise);
+  define("IS_MEAN", op.family == Family::mean);
+  define("IS_VARIANCE", op.family == Family::variance);
+  text.define("DDOF", static_cast<std::int64_t>(problem.ddof));
 }
 
 SourceFile embedded_file(const std::string& name) {

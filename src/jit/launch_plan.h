@@ -16,7 +16,10 @@ namespace rb {
 
 // A multiple of the bytes that any kernel reads with one load.
 inline constexpr std::uint64_t kWidestLoad = 256;
-inline constexpr std::size_t kMostAccumulatorBytes = 32;
+// No less than the size of the operator's accumulator, for any type.
+constexpr std::size_t most_accumulator_bytes(Op op) {
+  return info(op).family == Family::variance ? 48 : 32;
+}
 
 struct Pass {
   std::string kernel;

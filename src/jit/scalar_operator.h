@@ -15,12 +15,23 @@ template <Op, Type>
 struct ScalarOperator;
 
 #define FUNC static
+#define DDOF 0
 #include "scalar_operators.inc"
+#undef DDOF
 #undef FUNC
 
 }  // namespace dialect
 
 using dialect::ScalarOperator;
+
+template <class Operator>
+typename Operator::Answer finished(const typename Operator::Acc& total, std::uint64_t ddof) {
+  if constexpr (requires { Operator::finish_with(total, ddof); }) {
+    return Operator::finish_with(total, ddof);
+  } else {
+    return Operator::finish(total);
+  }
+}
 
 // Calls `visitor` with a ScalarOperator. The operator must be defined on the type.
 template <class Returned, class Visitor>

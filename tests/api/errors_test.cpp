@@ -27,8 +27,11 @@ TEST(Refusal, OfAPlan) {
   EXPECT_REFUSAL(UsageError, "no parameter TREADS", plan({.params = {{"TREADS", "2"}}}));
   EXPECT_REFUSAL(UsageError, "THREADS=many", plan({.params = {{"THREADS", "many"}}}));
   EXPECT_REFUSAL(Unsupported, "real floats", plan({.op = Op::max, .strategy = "exact"}));
-  EXPECT_REFUSAL(Unsupported, "4 outputs", plan({.geometry = Geometry::along({4, 8}, 1)}));
-  EXPECT_REFUSAL(Unsupported, "stride", plan({.geometry = {4, -1, 3}}));
+  EXPECT_REFUSAL(UsageError, "sum takes no ddof", plan({.ddof = 1}));
+  EXPECT_REFUSAL(UsageError, "reach 3 elements back", Geometry(4, -1, 2));
+  EXPECT_REFUSAL(UsageError, "axis 1 is named twice", Geometry::over({4, 8}, {1, -1}));
+  EXPECT_REFUSAL(UsageError, "as many strides", Geometry::over({4, 8}, {1}, {1}));
+  EXPECT_REFUSAL(UsageError, "integers, not f32", Geometry::segments(8, 2, Type::f32));
   EXPECT_REFUSAL(UsageError, "no axis 2", Geometry::along({4, 8}, 2));
   EXPECT_REFUSAL(UsageError, "2^56", Geometry::along({1ULL << 32, 1ULL << 32, 4}, 2));
   EXPECT_REFUSAL(UsageError, "absent.json: it cannot be read", load_tuning("absent.json"));

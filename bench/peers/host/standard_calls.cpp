@@ -95,7 +95,7 @@ StandardCall STANDARD_CALL(Algorithm algorithm, Op op, Type type) {
       constexpr Family kFamily = info(kOp).family;
       using T = Stored<decltype(type_tag)::value>;
       if constexpr (!is_defined(kOp, decltype(type_tag)::value) || !std::is_arithmetic_v<T> ||
-                    kFamily == Family::norm || kFamily == Family::position) {
+                    kFamily == Family::norm || kFamily == Family::position || kOp >= Op::mean) {
         return nullptr;
       } else if constexpr (std::is_integral_v<T> && kFamily != Family::extreme) {
         return call_of<kOp, std::make_unsigned_t<T>>(algorithm);  // signed overflow is undefined

@@ -21,7 +21,11 @@ FUNC Key merge_equals(Key key) { return key; }
 #else
 #define NEGATION ((Word)0)
 #endif
+#ifdef SKIPS_NAN
+#define NEGATIVE_NANS ((Word)0)
+#else
 #define NEGATIVE_NANS (((Word)1 << FRACTION_BITS) - 1)
+#endif
 
 // Sign and magnitude to two's complement order, and back.
 FUNC Word reorder(Word bits) { return (Key)bits < 0 ? bits ^ ~SIGN_BIT : bits; }
@@ -29,6 +33,9 @@ FUNC Word reorder(Word bits) { return (Key)bits < 0 ? bits ^ ~SIGN_BIT : bits; }
 // The wanted element has the largest key, and integers have none of the traps of max() and fmax().
 // Negative NaNs would sort below -inf. The subtraction wraps them round to the top, above +NaN.
 FUNC Key key_of(Element x) {
+#ifdef SKIPS_NAN
+  if (value_of(x) != value_of(x)) return (Key)SIGN_BIT;  // the lowest key, which is a NaN's
+#endif
   return (Key)(reorder(bits_of(value_of(x)) ^ NEGATION) - NEGATIVE_NANS);
 }
 

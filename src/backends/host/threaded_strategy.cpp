@@ -58,6 +58,8 @@ std::optional<Skip> ThreadedStrategy::refusal(const Problem& problem, const Devi
   const std::uint64_t threads = chosen_threads(problem, device, params);
   const std::uint64_t most = kMostThreadsPerCpu * device.limits.compute_units;
   if (auto skip = isa_refusal(params)) return skip;
+  if (!problem.is_whole()) return whole_arrays_only();
+  if (problem.op >= Op::mean) return Skip{"the host lacks this operator"};
   if (threads > most) {
     return Skip{fmt::format("THREADS={} is over the limit of {}, which is {} for each usable CPU",
                             threads, most, kMostThreadsPerCpu)};

@@ -32,6 +32,9 @@ std::shared_ptr<Reducer> tuned_reducer(const Problem& problem, const Kernels& ke
       break;
     case Family::extreme:
     case Family::bitwise:
+    case Family::mean:
+    case Family::variance:
+    case Family::logsumexp:
       break;
   }
   return by(Unrounded(problem, kernels));

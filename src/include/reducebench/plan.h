@@ -58,8 +58,9 @@ struct Reduction {
   Type type = Type::f32;
   Geometry geometry{};
   std::optional<Type> result{};  // for a sum, a 64-bit type may replace the operator's own
-  std::string strategy{};        // by default "exact" for a sum of real floats, otherwise "tuned"
+  std::string strategy{};        // by default "exact" where there is one, otherwise "tuned"
   Params params{};
+  std::uint64_t ddof = 0;  // var and std divide by the count of elements less this
 };
 
 // One array, or {x, y} for dot.
@@ -69,8 +70,16 @@ struct Inputs {
       : x(std::forward<Array>(only)) {}
   Inputs(ArrayView first, ArrayView second) : x(first), y(second) {}
 
+  // The same, in segments: segment k is the elements from cuts[k] up to cuts[k + 1].
+  [[nodiscard]] Inputs with_offsets(ArrayView cuts) const {
+    Inputs segmented = *this;
+    segmented.offsets = cuts;
+    return segmented;
+  }
+
   ArrayView x;
   std::optional<ArrayView> y;
+  std::optional<ArrayView> offsets;
 };
 
 // Compiled code and its launch. A plan never changes: copies share it, and several threads may

@@ -25,7 +25,17 @@ enum class Op {
   iamax_last,
   bit_and,
   bit_or,
-  bit_xor
+  bit_xor,
+  mean,
+  var,
+  std,
+  logsumexp,
+  nansum,
+  nanmean,
+  nanvar,
+  nanstd,
+  nanmin,
+  nanmax
 };
 
 // The element type that T stands for. Empty for any other T, such as a vendor's half or std::byte.
