@@ -65,9 +65,11 @@ Launcher generic_launcher(const KernelStrategy& strategy, const Record& record,
                           const DeviceInfo& device) {
   const Problem problem = record.workload.problem();
   const Params& params = record.outcome.params;
-  const LaunchPlan plan = strategy.plan(
-      problem, device, params, {.line_markers = false, .aligned = has_aligned_form(device)});
-  Launcher launcher{.kernel = fmt::format("{}\n{}", first_paragraph(strategy.file(device, params)),
+  const LaunchPlan plan =
+      strategy.plan(problem, device, params,
+                    {.line_markers = false, .aligned = has_aligned_form(problem, device)});
+  Launcher launcher{.kernel = fmt::format("{}\n{}",
+                                          first_paragraph(strategy.file(problem, device, params)),
                                           without_unused(without_aliases(plan.source)))};
   launcher.needs_c11 = mentions(launcher.kernel, "memory_scope_device");
   const auto line = [&](std::string text) { launcher.body.push_back(std::move(text)); };

@@ -6,6 +6,9 @@ find_package(reducebench REQUIRED)
 add_executable(host host.cpp)
 target_link_libraries(host PRIVATE reducebench::reducebench)
 
+add_executable(outputs outputs.cpp)
+target_link_libraries(outputs PRIVATE reducebench::reducebench)
+
 find_package(OpenCL)
 if(OpenCL_FOUND)
   add_executable(opencl opencl.cpp)

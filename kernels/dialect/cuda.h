@@ -19,6 +19,7 @@ typedef double f64;
 #define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+#define UNROLL_4 _Pragma("unroll 4")
 
 #define local_id() threadIdx.x
 #define group_id() blockIdx.x

@@ -20,7 +20,7 @@
 #define atomic_cas_word atomic_cas_32
 #endif
 
-#if IS_ADDITIVE || IS_NORM
+#if IS_ADDITIVE || IS_NORM || IS_MEAN
 FUNC void add_in_space(volatile SPACE Number* cell, Number term) {
 #if IS_INTEGER
   //@ note atomic | native
@@ -69,6 +69,11 @@ FUNC void combine_in_space(volatile SPACE Acc* cell, Acc value, Arrays in) {
   if (value.small != 0) add_in_space(&cell->small, value.small);
   if (value.medium != 0) add_in_space(&cell->medium, value.medium);
   if (value.large != 0) add_in_space(&cell->large, value.large);
+#elif IS_MEAN
+  //@ needs HAS_ATOMICS_64 | the device has no 64-bit atomics
+  if (value.sum != 0) add_in_space(&cell->sum, value.sum);
+  if (value.large != 0) add_in_space(&cell->large, value.large);
+  atomic_add_64(&cell->count, value.count);
 #elif IS_EXTREME
   //@ note atomic | native
   atomic_max_word(cell, value);

@@ -1,5 +1,6 @@
 // Folds one value an item to one a work-group. With shuffles, that is in registers within each warp
 // and then once more across the warps: one barrier, where a tree has one a level.
+#pragma once
 
 #if !HAS_SHUFFLES || GROUP_SIZE % 32 != 0
 //@ note fold | tree
@@ -31,6 +32,13 @@ FUNC Key warp_max(Key key) {
 }
 #endif
 
+// The value of the lane whose number differs from this one's in these bits.
+FUNC Acc shuffled(Acc mine, u32 lanes) {
+  AccWords other = {mine};
+  UNROLL for (u32 w = 0; w < ACC_WORDS; ++w) other.words[w] = shuffle_xor(other.words[w], lanes);
+  return other.acc;
+}
+
 // Lane 0 gets the total of the first 2 * top lanes. The others must hold the identity.
 FUNC Acc warp_fold(Acc mine, u32 top) {
 #if HAS_WARP_REDUCE && IS_EXTREME
@@ -45,11 +53,7 @@ FUNC Acc warp_fold(Acc mine, u32 top) {
   WARP_REDUCE("add.u32", mine);
   return mine;
 #else
-  UNROLL for (u32 lanes = top; lanes > 0; lanes /= 2) {
-    AccWords other = {mine};
-    UNROLL for (u32 w = 0; w < ACC_WORDS; ++w) other.words[w] = shuffle_xor(other.words[w], lanes);
-    mine = combine(mine, other.acc);
-  }
+  UNROLL for (u32 lanes = top; lanes > 0; lanes /= 2) mine = combine(mine, shuffled(mine, lanes));
   return mine;
 #endif
 }

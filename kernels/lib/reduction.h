@@ -28,8 +28,10 @@ typedef struct {
 FUNC Index smaller(Index a, Index b) { return a < b ? a : b; }
 
 #ifndef OWN_ACCUMULATOR
+#ifndef OWN_FETCH
 // Element i as an accumulator, or the identity past the end.
 FUNC Acc fetch(Arrays in, Index i) {
   return i < in.n ? lift(in.x[i * in.stride], in.y[i * in.stride], i) : identity();
 }
+#endif
 #endif

@@ -1,5 +1,6 @@
 // Knuth's TwoSum: where sum is a + b as rounded, this is exactly what the rounding lost. It is NaN
 // if anything overflowed. Neither OpenCL nor CUDA reassociates additions unless asked to.
+#pragma once
 #define ROUNDED_AWAY(a, b, sum) (((a) - ((sum) - ((sum) - (a)))) + ((b) - ((sum) - (a))))
 
 // A compiler may fuse a product into the sum that uses it, which would break TwoSum. These may not

@@ -17,9 +17,14 @@ static std::vector<StrategyPtr> every_strategy() {
       kernel_strategy("local_atomic",
                       "atomics in local memory, then one global atomic a work-group"),
       kernel_strategy("vectorized", "two_pass with wide loads, and shuffles in place of the tree"),
+      kernel_strategy("item_per_output", "a work-item walks along each row, column or segment", {},
+                      "strategies/any"),
+      kernel_strategy("group_per_output",
+                      "a work-group folds each row, column or segment through a tree", {},
+                      "strategies/any"),
       kernel_strategy("tuned", "the fastest kernel that we can write for the device"),
       kernel_strategy("compensated", "tuned, with each addition's rounding error carried along"),
-      kernel_strategy("exact", "the true sum, rounded once: the same bits on every device",
+      kernel_strategy("exact", "the true result, rounded once: the same bits on every device",
                       {.correctly_rounded = true}),
   };
   std::ranges::copy(host_strategies(), std::back_inserter(strategies));

@@ -10,6 +10,7 @@ namespace rb {
 namespace {
 
 constexpr std::uint64_t kMostStagingBytes = 4 << 20;
+constexpr std::size_t kUsualArguments = 11;
 
 // An OpenCL kernel gets a whole buffer, and so needs the view's offset beside it.
 ArrayView whole_of(ArrayView view) {
@@ -39,15 +40,15 @@ std::uint64_t fold_on_host(Device& device, const ArrayView& partials, std::span<
 
 class KernelReducer final : public Reducer {
  public:
-  KernelReducer(const LaunchPlan& plan, const Problem& problem, std::vector<Launch> launches,
-                std::vector<Launch> if_aligned)
-      : problem_(problem),
-        launches_(std::move(launches)),
-        if_aligned_(std::move(if_aligned)),
-        scratch_bytes_(plan.scratch_bytes.value) {
+  KernelReducer(const Problem& problem, std::vector<CompiledPlan> forms)
+      : problem_(problem), forms_(std::move(forms)) {
+    const LaunchPlan& plan = forms_.front().plan;
     params = plan.params;
     notes = plan.notes;
-    state_bytes = plan.state_bytes.value;
+    for (const CompiledPlan& form : forms_) {
+      scratch_bytes_ = std::max<std::uint64_t>(scratch_bytes_, form.plan.scratch_bytes.value);
+      state_bytes = std::max<std::uint64_t>(state_bytes, form.plan.state_bytes.value);
+    }
     if (plan.partials) {
       partial_bytes_ = visit_scalar_operator<std::uint64_t>(
           problem.op, problem.working_type(), [&]<class Operator>(Operator) {
@@ -63,7 +64,7 @@ class KernelReducer final : public Reducer {
     const ArrayView out = fold_ ? part_of(call.workspace, 0, partial_bytes_) : call.out;
     const std::uint64_t element = info(problem_.type).bytes;
     // In the order of ARGUMENTS in kernels/lib/reduction.h.
-    std::array<KernelArgument, 11> arguments = {
+    std::array<KernelArgument, kUsualArguments + 2 + kMostGiven> arguments = {
         whole_of(call.x),
         whole_of(call.y),
         count(call.x.offset / element + problem_.offset()),
@@ -75,11 +76,18 @@ class KernelReducer final : public Reducer {
         fold_ ? out : whole_of(out),
         count(fold_ ? 0 : out.offset / info(problem_.result_type()).bytes),
         Value{Type::u32}};
-    const bool aligned = !if_aligned_.empty() && is_aligned(call.x) && is_aligned(call.y);
-    for (const Launch& launch : aligned ? if_aligned_ : launches_) {
+    const auto& [plan, launches] =
+        is_aligned(call.x) && is_aligned(call.y) ? forms_.back() : forms_.front();
+    std::size_t used = kUsualArguments;
+    if (const auto type = problem_.geometry.offsets_type()) {
+      arguments.at(used++) = whole_of(call.offsets);
+      arguments.at(used++) = count(call.offsets.offset / info(*type).bytes);
+    }
+    for (const auto& given : plan.given) arguments.at(used++) = count(given.second.value);
+    for (const Launch& launch : launches) {
       static_cast<KernelDevice&>(device).launch(*launch.kernel, launch.groups, launch.group_size,
-                                                arguments);
-      arguments.back() = Value{Type::u32, launch.groups};
+                                                std::span(arguments).first(used));
+      arguments[kUsualArguments - 1] = Value{Type::u32, launch.groups};
     }
     if (!fold_) return;
     const Type type = problem_.result_type();
@@ -97,23 +105,21 @@ class KernelReducer final : public Reducer {
     const std::uint64_t start = view.backend == Backend::opencl
                                     ? view.offset
                                     : reinterpret_cast<std::uintptr_t>(address_of(view));
-    return (start + problem_.offset() * info(problem_.type).bytes) % kWidestLoad == 0;
+    return (start + problem_.offset() * info(problem_.type).bytes) % alignment_for(problem_) == 0;
   }
 
   Problem problem_;
-  std::vector<Launch> launches_;
-  std::vector<Launch> if_aligned_;
-  std::uint64_t scratch_bytes_;
+  std::vector<CompiledPlan> forms_;
+  std::uint64_t scratch_bytes_ = 0;
   std::uint64_t (*fold_)(Device&, const ArrayView&, std::span<std::byte>, std::uint64_t) = nullptr;
   std::uint64_t partial_bytes_ = 0;
 };
 
 }  // namespace
 
-std::shared_ptr<Reducer> make_kernel_reducer(const LaunchPlan& plan, const Problem& problem,
-                                             std::vector<Launch> launches,
-                                             std::vector<Launch> if_aligned) {
-  return std::make_shared<KernelReducer>(plan, problem, std::move(launches), std::move(if_aligned));
+std::shared_ptr<Reducer> make_kernel_reducer(const Problem& problem,
+                                             std::vector<CompiledPlan> forms) {
+  return std::make_shared<KernelReducer>(problem, std::move(forms));
 }
 
 }  // namespace rb

@@ -15,9 +15,14 @@ struct Launch {
   std::uint64_t group_size;
 };
 
-// `if_aligned` may be empty. Otherwise it replaces `launches` for input that is aligned.
-std::shared_ptr<Reducer> make_kernel_reducer(const LaunchPlan& plan, const Problem& problem,
-                                             std::vector<Launch> launches,
-                                             std::vector<Launch> if_aligned);
+struct CompiledPlan {
+  LaunchPlan plan;
+  std::vector<Launch> launches;
+};
+
+// The first form serves any input. A second, if there is one, replaces it for input that is
+// aligned.
+std::shared_ptr<Reducer> make_kernel_reducer(const Problem& problem,
+                                             std::vector<CompiledPlan> forms);
 
 }  // namespace rb

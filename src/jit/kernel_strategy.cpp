@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <bit>
+#include <filesystem>
 
 #include "core/text.h"
 #include "jit/kernel_reducer.h"
@@ -25,7 +26,7 @@ std::string chosen_shape(const DeviceInfo& device, const Params& params) {
   throw UsageError(fmt::format("--param SHAPE={}: choose from chunks, grid", given->second));
 }
 
-std::vector<Launch> compile_passes(const LaunchPlan& plan, KernelDevice& device) {
+CompiledPlan compiled(LaunchPlan plan, KernelDevice& device) {
   const Program& program = device.compile(plan.source);
   std::vector<Launch> launches;
   for (const Pass& pass : plan.passes) {
@@ -33,7 +34,7 @@ std::vector<Launch> compile_passes(const LaunchPlan& plan, KernelDevice& device)
     launches.push_back({program.kernel(pass.kernel), static_cast<std::uint64_t>(pass.groups.value),
                         static_cast<std::uint64_t>(pass.group_size.value)});
   }
-  return launches;
+  return {std::move(plan), std::move(launches)};
 }
 
 }  // namespace
@@ -45,14 +46,20 @@ KernelStrategy::KernelStrategy(StrategyInfo info, SourceFile file,
       cpu_file_(std::move(cpu_file)),
       is_users_(is_users) {}
 
-const SourceFile& KernelStrategy::file(const DeviceInfo& device, const Params& params) const {
-  return cpu_file_ && chosen_shape(device, params) == "chunks" ? *cpu_file_ : file_;
+SourceFile KernelStrategy::file(const Problem& problem, const DeviceInfo& device,
+                                const Params& params) const {
+  const SourceFile& whole =
+      cpu_file_ && chosen_shape(device, params) == "chunks" ? *cpu_file_ : file_;
+  // A whole array's norm, mean or variance is rounded as a row's is.
+  const bool is_one_row = info().rules.correctly_rounded && !is_real_sum(problem.op, problem.type);
+  if (is_users_ || (problem.is_whole() && !is_one_row)) return whole;
+  return file_for_outputs(std::filesystem::path(whole.name).filename(), problem).value_or(whole);
 }
 
 LaunchPlan KernelStrategy::plan(const Problem& problem, const DeviceInfo& device,
                                 const Params& params, PlanOptions options) const {
   options.define_other_params = is_users_;
-  LaunchPlan plan = plan_launch(file(device, params), problem, device, params, options);
+  LaunchPlan plan = plan_launch(file(problem, device, params), problem, device, params, options);
   if (cpu_file_) {
     plan.parameters.insert(plan.parameters.begin(), shape_parameter(device));
     plan.params["SHAPE"] = chosen_shape(device, params);
@@ -67,7 +74,6 @@ std::vector<Parameter> KernelStrategy::parameters(const Problem& problem, const 
 
 std::optional<Skip> KernelStrategy::refusal(const Problem& problem, const DeviceInfo& device,
                                             const Params& params) const {
-  if (!problem.is_whole()) return whole_arrays_only();
   if (auto reason = plan(problem, device, params).refusal) return Skip{std::move(*reason)};
   return std::nullopt;
 }
@@ -86,16 +92,17 @@ Prepared KernelStrategy::prepare(const Problem& problem, Device& device,
   // A kernel's own group limit is known only once it is compiled. Plan again within it: a default
   // group size then shrinks, and a chosen one is refused.
   for (DeviceInfo within = device.info();;) {
-    const LaunchPlan general = plan(problem, within, params);
-    if (general.refusal) return Skip{*general.refusal};
-    std::array<std::vector<Launch>, 2> forms = {compile_passes(general, target)};
-    if (has_aligned_form(within) && problem.stride() == 1) {
-      forms[1] = compile_passes(plan(problem, within, params, {.aligned = true}), target);
+    std::vector<CompiledPlan> forms;
+    for (const bool aligned : {false, true}) {
+      if (aligned && !has_aligned_form(problem, within)) break;
+      LaunchPlan made = plan(problem, within, params, {.aligned = aligned});
+      if (made.refusal) return Skip{*made.refusal};
+      forms.push_back(compiled(std::move(made), target));
     }
 
     bool fits = true;
-    for (const auto& launches : forms) {
-      for (const auto& [kernel, groups, group_size] : launches) {
+    for (const CompiledPlan& form : forms) {
+      for (const auto& [kernel, groups, group_size] : form.launches) {
         if (kernel->local_bytes > within.limits.local_memory_bytes) {
           return Skip{"it needs more local memory than the device has"};
         }
@@ -104,8 +111,7 @@ Prepared KernelStrategy::prepare(const Problem& problem, Device& device,
         fits = false;
       }
     }
-    if (fits)
-      return make_kernel_reducer(general, problem, std::move(forms[0]), std::move(forms[1]));
+    if (fits) return make_kernel_reducer(problem, std::move(forms));
   }
 }
 

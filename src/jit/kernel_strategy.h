@@ -9,7 +9,8 @@
 namespace rb {
 
 // A strategy that is a file of kernels, run on OpenCL and CUDA alike. If it has a second file for
-// CPUs, the parameter SHAPE chooses between the two.
+// CPUs, the parameter SHAPE chooses between the two. For several outputs, one of ours takes the
+// file of the same name in the form's folder.
 class KernelStrategy final : public Strategy {
  public:
   // In a user's file, a --param that it does not declare becomes a macro.
@@ -17,7 +18,8 @@ class KernelStrategy final : public Strategy {
                  bool is_users = false);
 
   [[nodiscard]] bool is_built_in() const { return !is_users_; }
-  [[nodiscard]] const SourceFile& file(const DeviceInfo& device, const Params& params) const;
+  [[nodiscard]] SourceFile file(const Problem& problem, const DeviceInfo& device,
+                                const Params& params) const;
   [[nodiscard]] LaunchPlan plan(const Problem& problem, const DeviceInfo& device,
                                 const Params& params, PlanOptions options = {}) const;
 
@@ -36,9 +38,12 @@ class KernelStrategy final : public Strategy {
   bool is_users_;
 };
 
-// Whether the device gains from a second program for aligned input. Working out the alignment in
-// the kernel takes a tenth of a microsecond, which shows only on a fast GPU.
-inline bool has_aligned_form(const DeviceInfo& device) { return device.has("ptx"); }
+// Whether there is a second program for aligned input. Columns need one for their wide loads. For a
+// whole array it saves a tenth of a microsecond, which shows only on a fast GPU.
+inline bool has_aligned_form(const Problem& problem, const DeviceInfo& device) {
+  return problem.is_whole() ? device.has("ptx") && problem.stride() == 1
+                            : problem.form() == Form::columns;
+}
 
 // The strategy in kernels/<folder>/<name>.cl and, if there is one, <name>_cpu.cl.
 StrategyPtr kernel_strategy(const std::string& name, std::string description, Rules rules = {},

@@ -32,6 +32,41 @@ std::pair<std::string, std::string> assignment(std::string_view text) {
 
 bool is_constant(const std::string& name) { return name == upper(name); }
 
+Form form_of_outputs(const Problem& problem) {
+  if (!problem.is_whole()) return problem.form();
+  return problem.stride() == 1 && problem.n() > 0 ? Form::rows : Form::general;
+}
+
+// The outermost extent is left out, so that it may change without a new program.
+void define_dimensions(Preprocessor& text, const std::string& name,
+                       std::vector<Geometry::Dimension> dimensions) {
+  if (dimensions.empty()) dimensions = {{1, 0}};
+  std::vector<std::uint64_t> extents;
+  std::vector<std::int64_t> strides;
+  for (const auto& [extent, stride] : dimensions) {
+    extents.push_back(extents.empty() ? 1 : extent);
+    strides.push_back(stride);
+  }
+  text.define(name + "_RANK", std::ssize(dimensions));
+  text.define_text(name + "_EXTENTS", fmt::to_string(fmt::join(extents, ", ")));
+  text.define_text(name + "_STRIDES", fmt::to_string(fmt::join(strides, ", ")));
+}
+
+// What lib/outputs.h expects.
+void define_geometry(Preprocessor& text, const Problem& problem) {
+  for (const Form form : {Form::rows, Form::columns, Form::segments, Form::general})
+    text.define("IS_" + upper(name_of(form)), form == form_of_outputs(problem) ? 1 : 0);
+  const Geometry& geometry = problem.geometry;
+  if (const auto type = geometry.offsets_type())
+    text.define_text("OFFSET", std::string(info(*type).name));
+  if (form_of_outputs(problem) != Form::general) return;
+  define_dimensions(text, "KEPT", geometry.kept());
+  define_dimensions(text, "REDUCED", geometry.reduced());
+  const bool are_nearer = geometry.kept().empty() || std::abs(geometry.reduced().back().stride) <
+                                                         std::abs(geometry.kept().back().stride);
+  text.define("ELEMENTS_ARE_NEARER", are_nearer ? 1 : 0);
+}
+
 class Planner {
  public:
   Planner(const Problem& problem, const DeviceInfo& device, const Params& chosen,
@@ -44,9 +79,14 @@ class Planner {
               [this](std::string_view directive) { obey(directive); }) {
     for (const auto& [name, value] : {std::pair{"n", problem.n()},
                                       {"stride", problem.stride()},
-                                      {"offset", problem.offset()}}) {
+                                      {"offset", problem.offset()},
+                                      {"length", problem.length()},
+                                      {"width", problem.width()},
+                                      // With none, nothing is launched.
+                                      {"outputs", std::max<std::uint64_t>(problem.outputs(), 1)}}) {
       variables_[name] = {static_cast<std::int64_t>(value), name};
     }
+    variables_["scratch"] = 0;
     define_facts();
   }
 
@@ -56,6 +96,11 @@ class Planner {
     text_.include(embedded_file(fmt::format("dialect/{}.h", name_of(device_.backend))));
     text_.include(embedded_file("ops/element.h"));
     text_.include(file);
+    if (!plan_.given.empty()) {
+      text_.define_text("GIVEN", given_parameters());
+    } else if (!problem_.is_whole()) {
+      plan_.refusal = whole_arrays_only().reason;
+    }
     plan_.source = text_.text(options.line_markers);
     return std::move(plan_);
   }
@@ -63,6 +108,7 @@ class Planner {
  private:
   void define_facts() {
     define_problem(text_, problem_);
+    define_geometry(text_, problem_);
     for (const char* feature : kFeatures) {
       text_.define("HAS_" + upper(feature), device_.has(feature) ? 1 : 0);
     }
@@ -74,6 +120,14 @@ class Planner {
     text_.define_text("UNITS", std::to_string(device_.limits.compute_units));
     text_.define_text("MAX_GROUP_SIZE", std::to_string(device_.limits.max_group_size));
     text_.define_text("LOCAL_BYTES", std::to_string(device_.limits.local_memory_bytes));
+  }
+
+  [[nodiscard]] std::string given_parameters() const {
+    std::vector<std::string> parameters;
+    if (problem_.form() == Form::segments)
+      parameters = {"const GLOBAL OFFSET* offsets", "Index offsets_offset"};
+    for (const auto& given : plan_.given) parameters.push_back("Index " + given.first);
+    return fmt::to_string(fmt::join(parameters, ", "));
   }
 
   void define_undeclared(const SourceFile& file) {
@@ -88,6 +142,7 @@ class Planner {
 
   [[nodiscard]] std::optional<SourceFile> find(const std::string& name) const {
     if (name == "operator.h") return embedded_file(fmt::format("ops/{}.h", info(problem_.op).name));
+    if (name.starts_with("form/")) return file_for_outputs(name.substr(5), problem_);
     if (!embedded_files().contains(name)) return std::nullopt;
     return embedded_file(name);
   }
@@ -103,13 +158,17 @@ class Planner {
       declare(fields);
     } else if (is("let", 1)) {
       let(fields[0]);
+    } else if (is("give", 1)) {
+      for (const auto& name : split(fields[0], ' ')) plan_.given.emplace_back(name, formula(name));
+      if (plan_.given.size() > kMostGiven)
+        throw std::invalid_argument(fmt::format("a file may give {} values at most", kMostGiven));
     } else if (is("needs", 2)) {
       if (formula(fields[0]).value == 0) refuse(fields[1]);
     } else if (is("pass", 3) || is("pass", 4)) {
       add_pass({fields[0], formula(fields[1]), formula(fields[2]),
                 fields.size() == 4 ? formula(fields[3]) : 1});
     } else if (is("scratch", 1)) {
-      plan_.scratch_bytes = formula(fields[0]);
+      variables_["scratch"] = plan_.scratch_bytes = formula(fields[0]);
     } else if (is("state", 1)) {
       plan_.state_bytes = formula(fields[0]);
     } else if (is("partials", 1)) {
@@ -233,7 +292,16 @@ void define_problem(Preprocessor& text, const Problem& problem) {
   define("IS_BITWISE", op.family == Family::bitwise);
   define("IS_MEAN", op.family == Family::mean);
   define("IS_VARIANCE", op.family == Family::variance);
+  define("IS_LOGSUMEXP", op.family == Family::logsumexp);
   text.define("DDOF", static_cast<std::int64_t>(problem.ddof));
+}
+
+std::optional<SourceFile> file_for_outputs(const std::string& name, const Problem& problem) {
+  for (const std::string_view folder : {name_of(form_of_outputs(problem)), {"any"}}) {
+    const std::string path = fmt::format("strategies/{}/{}", folder, name);
+    if (embedded_files().contains(path)) return embedded_file(path);
+  }
+  return std::nullopt;
 }
 
 SourceFile embedded_file(const std::string& name) {

@@ -15,7 +15,8 @@
 namespace rb {
 
 // A multiple of the bytes that any kernel reads with one load.
-inline constexpr std::uint64_t kWidestLoad = 256;
+inline std::uint64_t alignment_for(const Problem& problem) { return problem.is_whole() ? 256 : 16; }
+inline constexpr std::size_t kMostGiven = 16;
 // No less than the size of the operator's accumulator, for any type.
 constexpr std::size_t most_accumulator_bytes(Op op) {
   return info(op).family == Family::variance ? 48 : 32;
@@ -39,6 +40,9 @@ struct LaunchPlan {
   std::optional<std::string> refusal;
 
   std::vector<std::pair<std::string, Formula>> variables;  // in order; later formulas use them
+  // For several outputs: the values that each kernel takes, as an Index, after its usual arguments
+  // and after the offsets of segments.
+  std::vector<std::pair<std::string, Formula>> given;
   std::vector<Pass> passes;
   Formula scratch_bytes;
   Formula state_bytes;
@@ -47,7 +51,7 @@ struct LaunchPlan {
 
 struct PlanOptions {
   bool line_markers = true;
-  bool aligned = false;  // x and y are contiguous, and start at multiples of kWidestLoad
+  bool aligned = false;  // x and y are contiguous, and start at multiples of alignment_for()
   bool define_other_params = false;  // those that the file does not declare
 };
 
@@ -59,6 +63,10 @@ LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const Dev
 
 // Defines what ops/ expects: TYPE_F32 and its like, IS_WIDENED, and the operator's family.
 void define_problem(Preprocessor& text, const Problem& problem);
+
+// The file in kernels/strategies that has this name and serves the problem's outputs, if there is
+// one. A whole array counts as one row, or as strided.
+std::optional<SourceFile> file_for_outputs(const std::string& name, const Problem& problem);
 
 // One of the files under kernels/.
 SourceFile embedded_file(const std::string& name);

@@ -6,7 +6,8 @@ target_compile_definitions(api_test PRIVATE CL_TARGET_OPENCL_VERSION=120)
 # test_installed.py builds these. They are named here to tell clang-tidy how they compile.
 set(examples ${PROJECT_SOURCE_DIR}/docs/examples)
 add_library(users_programs OBJECT EXCLUDE_FROM_ALL
-  ${examples}/host.cpp ${examples}/opencl.cpp in_parallel_regions.cpp uses_tuning.cpp)
+  ${examples}/host.cpp ${examples}/opencl.cpp ${examples}/outputs.cpp
+  in_parallel_regions.cpp uses_tuning.cpp)
 set_target_properties(users_programs PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(users_programs PRIVATE reducebench::reducebench)
 

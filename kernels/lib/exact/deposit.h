@@ -27,9 +27,9 @@ FUNC void deposit_f64(Digits digits, f64 x) {
   }
 }
 
-FUNC void deposit_term(Digits digits, Element x, Element y) {
-#if IS_PRODUCT && IS_64_BIT
-  const f64 a = factor(x), b = cofactor(x, y);
+#if IS_PRODUCT
+FUNC void deposit_product(Digits digits, f64 a, f64 b) {
+#if IS_64_BIT
   if (field_of(a) == 0x7ff || field_of(b) == 0x7ff) {
     deposit_f64(digits, a * b);
     return;
@@ -39,9 +39,19 @@ FUNC void deposit_term(Digits digits, Element x, Element y) {
   const u32 position = exponent_of(a) + exponent_of(b) - LOWEST_BIT;
   deposit(digits, low << 11 >> 11, 53, (a < 0) != (b < 0), position);
   deposit(digits, high << 11 | low >> 53, 53, (a < 0) != (b < 0), position + 53);
-#elif IS_64_BIT
-  deposit_f64(digits, factor(x));
 #else
-  deposit_f64(digits, wide_term(x, y));
+  deposit_f64(digits, a * b);  // in f64, the product of two f32 is not rounded
+#endif
+}
+#endif
+
+FUNC void deposit_term(Digits digits, Element x, Element y) {
+#if IS_COMPLEX
+  deposit_product(digits, x.re, x.re);
+  deposit_product(digits, x.im, x.im);
+#elif IS_PRODUCT
+  deposit_product(digits, factor(x), cofactor(x, y));
+#else
+  deposit_f64(digits, factor(x));
 #endif
 }

@@ -1,12 +1,6 @@
-// The long fixed-point total, which both forms of `exact` add to and round.
+// The long fixed-point total, which every form of `exact` adds to and round.
 
-#define OWN_ACCUMULATOR
-#include "lib/reduction.h"
-
-//@ needs IS_ADDITIVE && !IS_INTEGER && !IS_COMPLEX | it only applies to sums of real floats
-//@ needs HAS_F64 | the device has no f64
-//@ needs HAS_ATOMICS_64 | the device has no 64-bit atomics
-//@ needs HAS_F32_SUBNORMALS || TYPE_F64 | the device flushes f32 subnormals
+#include "lib/exact/terms.h"
 
 // Terms of 24 bits, many of which an f64 can add up without rounding.
 //@ let HAS_SHORT_TERMS = IS_ADDITIVE && !IS_64_BIT && !IS_PRODUCT
@@ -27,9 +21,9 @@
 
 // Terms lie below 2^HIGHEST_BIT, and as f64 have no mantissa bit below 2^LOWEST_BIT. Limb k of the
 // total counts units of 2^(LOWEST_BIT + 32 k); it gains less than 2^32 at a time and is 64 bits
-// wide, so carries can wait until the end. There is room for 2^48 terms. After the limbs come
-// counts of the terms that are not finite.
-#define LIMBS ((HIGHEST_BIT - LOWEST_BIT + 48) / 32 + 2)
+// wide, so carries can wait until the end. There is room for 2^48 terms, which a variance
+// multiplies by their count. After the limbs come counts of the terms that are not finite.
+#define LIMBS ((HIGHEST_BIT - LOWEST_BIT + (IS_VARIANCE ? 96 : 48)) / 32 + 2)
 #define PLUS_INFINITY 0
 #define MINUS_INFINITY 1
 #define NOT_A_NUMBER 2
@@ -74,7 +68,7 @@ FUNC Word round_magnitude(u64 mantissa, int exponent) {
 FUNC Answer round_total(const LIMB_SPACE i64* limbs) {
   const bool plus = limbs[LIMBS + PLUS_INFINITY] != 0;
   const bool minus = limbs[LIMBS + MINUS_INFINITY] != 0;
-  if (limbs[LIMBS + NOT_A_NUMBER] != 0 || (plus && minus)) return number_of_bits(~SIGN_BIT);
+  if (limbs[LIMBS + NOT_A_NUMBER] != 0 || (plus && minus)) return number_of_bits(NAN_BITS);
   if (plus || minus) return number_of_bits(INFINITY_BITS | (minus ? SIGN_BIT : 0));
 
   i64 carry = 0;
