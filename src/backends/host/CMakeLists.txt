@@ -1,5 +1,5 @@
-rb_layer(host compensated.cpp device.cpp exact.cpp isa.cpp long_accumulator.cpp reader.cpp
-  scalar_loop.cpp threaded_strategy.cpp tuned.cpp)
+rb_layer(host batch_reducer.cpp compensated.cpp device.cpp exact.cpp gather.cpp isa.cpp layout.cpp
+  long_accumulator.cpp reader.cpp scalar_loop.cpp threaded_strategy.cpp tuned.cpp walker.cpp)
 target_link_libraries(rb_host PUBLIC rb_core PRIVATE rb_jit)
 # These loops take the short ends of an input, where vectorising them would only slow the build.
 set_source_files_properties(scalar_loop.cpp PROPERTIES COMPILE_OPTIONS -fno-tree-vectorize)

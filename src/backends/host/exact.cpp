@@ -3,6 +3,7 @@
 // bins, a term at a time. Both feed one long accumulator, so the path cannot change the answer.
 #include <cfenv>
 
+#include "backends/host/exact_totals.h"
 #include "backends/host/exponent_bins.h"
 #include "backends/host/threaded_strategy.h"
 
@@ -80,32 +81,34 @@ double splitting_scale(const Tile& tile) {
 }
 
 template <Term kind, class T>
-class ExactSum : public Method {
+class ExactSum {
   using Bins = BinsFor<kind, T>;
 
  public:
-  using Partial = LongAccumulator;
   static constexpr std::size_t kScratchBytes = sizeof(Bins);
-  static constexpr std::uint64_t kLeastShareBytes = 1 << 20;
 
-  ExactSum(const Problem& problem, const Kernels& kernels) : type_(problem.result_type()) {
+  ExactSum(Type type, const Kernels& kernels) {
     static const bool can_prove = inexact_flag_works();
     if (!can_prove) return;
-    if (kShortTerms) wide_ = kernels.sum(Summation::wide, kind, problem.working_type());
+    if (kShortTerms) wide_ = kernels.sum(Summation::wide, kind, type);
     if constexpr (kLongTerms) {
       split_ = kernels.f64_products(kind);
     } else {
-      split_ = kernels.sum(Summation::split, kind, problem.working_type());
+      split_ = kernels.sum(Summation::split, kind, type);
     }
   }
 
-  Partial reduce(const Reader& reader, Range range, std::byte* scratch) const {
-    LongAccumulator total;
+  void add(const Reader& reader, Range range, std::byte* scratch, LongAccumulator& total) const {
     FastPath wide(wide_);
     FastPath split(split_);
     Bins* bins = nullptr;  // clearing them takes a while, so it waits until they are needed
+    std::uint64_t worth_binning = sizeof(Bins) / kLineBytes;  // terms
     std::uint64_t binned = 0;
     const auto add_piece = [&](const Piece& piece) {
+      if (bins == nullptr && worth_binning > piece.xs<T>().size()) {
+        worth_binning -= piece.xs<T>().size();
+        return add_one_by_one(piece, total);
+      }
       if (bins == nullptr) bins = new (scratch) Bins;
       if (binned + piece.xs<T>().size() > Bins::kCapacity) {
         bins->flush(total);
@@ -121,19 +124,26 @@ class ExactSum : public Method {
     };
     reader.walk(range, true, add_tile, add_piece);
     if (bins != nullptr) bins->flush(total);
-    return total;
   }
-
-  static void merge(const Reader& /*reader*/, Partial& total, const Partial& later) {
-    total.add(later);
-  }
-
-  [[nodiscard]] Value finish(const Partial& total) const { return total.rounded(type_); }
 
  private:
   // Terms of at most 24 bits, which leave room in an f64 for exponents that differ.
   static constexpr bool kShortTerms = sizeof(T) * (multiplies(kind) ? 2 : 1) <= sizeof(float);
   static constexpr bool kLongTerms = std::is_same_v<Bins, ProductBins>;
+
+  static void add_one_by_one(const Piece& piece, LongAccumulator& total) {
+    for (std::size_t i = 0; i < piece.xs<T>().size(); ++i) {
+      const auto factors = factors_of<kind>(piece.xs<T>()[i], piece.ys<T>()[i]);
+      const FloatFields<double> left(factors.left);
+      const FloatFields<double> right(factors.right);
+      if (kLongTerms && left.finite() && right.finite()) {
+        total.add(left.negative() != right.negative(), Uint128{left.mantissa()} * right.mantissa(),
+                  left.exponent() + right.exponent());
+      } else {
+        total.add(static_cast<double>(factors.left) * factors.right);
+      }
+    }
+  }
 
   static void add_to_bins(const Piece& piece, Bins& bins) {
     const auto xs = piece.xs<T>();
@@ -149,17 +159,70 @@ class ExactSum : public Method {
     for (; i < xs.size(); ++i) bins.add(at(i));
   }
 
-  Type type_;
   SumKernel wide_ = nullptr;
   std::conditional_t<kLongTerms, ProductKernel, SumKernel> split_ = nullptr;
+};
+
+template <Term kind, class T>
+class Exact : public Method {
+  using Terms = ExactSum<kind, T>;
+  using Elements = ExactSum<Term::element, T>;
+
+ public:
+  using Partial = ExactTotals;
+  static constexpr std::size_t kScratchBytes =
+      std::max(Terms::kScratchBytes, Elements::kScratchBytes);
+  static constexpr std::uint64_t kLeastShareBytes = 1 << 20;
+
+  Exact(const Problem& problem, const Kernels& kernels)
+      : op_(problem.op),
+        type_(problem.result_type()),
+        ddof_(problem.ddof),
+        terms_(scalar_of(problem.working_type()), kernels),
+        elements_(scalar_of(problem.working_type()), kernels) {}
+
+  static ReadAs reads(const Problem& problem) {
+    return {problem.working_type(), info(problem.op).skips_nan()};
+  }
+
+  Partial reduce(const Reader& reader, Range range, std::byte* scratch) const {
+    ExactTotals totals;
+    terms_.add(reader, range, scratch, totals.terms);
+    totals.count = range.count - reader.nans();
+    if constexpr (kind == Term::square) {
+      if (info(op_).family == Family::variance)
+        elements_.add(reader, range, scratch, totals.elements);
+    }
+    return totals;
+  }
+
+  static void merge(const Reader& /*reader*/, Partial& totals, const Partial& later) {
+    totals.add(later);
+  }
+
+  [[nodiscard]] Value finish(const Partial& totals) const {
+    return totals.answer(op_, type_, ddof_);
+  }
+
+ private:
+  Op op_;
+  Type type_;
+  std::uint64_t ddof_;
+  Terms terms_;
+  Elements elements_;
 };
 
 }  // namespace
 
 std::shared_ptr<Reducer> exact_reducer(const Problem& problem, const Kernels& kernels,
                                        unsigned threads, const Params& /*params*/) {
-  return visit_real_sum(info(problem.op).term, problem.working_type(), [&]<Term kTerm, class T>() {
-    return reducer_by(ExactSum<kTerm, T>(problem, kernels), problem, threads);
+  const Operator& op = info(problem.op);
+  // One long sum is as fast without lanes, and no data leaves it in doubt.
+  const bool wants_lanes = !problem.is_whole() || op.family != Family::additive || op.skips_nan();
+  const Term term = op.family == Family::variance ? Term::square : op.term;
+  return visit_real_sum(term, scalar_of(problem.working_type()), [&]<Term kTerm, class T>() {
+    return reducer_by(Exact<kTerm, T>(problem, kernels), problem, threads,
+                      wants_lanes ? kernels.certified_lanes(problem) : nullptr);
   });
 }
 

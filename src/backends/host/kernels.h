@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 
 #include "backends/host/double_double.h"
+#include "backends/host/lane_kernel.h"
 #include "backends/host/tile.h"
 #include "core/operator.h"
 
@@ -43,6 +45,11 @@ class Kernels {
     return nullptr;
   }
   [[nodiscard]] virtual ReadKernel read(std::size_t /*streams*/) const { return nullptr; }
+
+  using Lanes = std::unique_ptr<const LaneKernel>;
+  [[nodiscard]] virtual Lanes tuned_lanes(const Problem& /*problem*/) const { return nullptr; }
+  // Its answers are correctly rounded, or in doubt.
+  [[nodiscard]] virtual Lanes certified_lanes(const Problem& /*problem*/) const { return nullptr; }
 };
 
 }  // namespace rb::host

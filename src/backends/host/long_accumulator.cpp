@@ -65,12 +65,52 @@ Real nearest(const Words& magnitude) {
   return std::ldexp(static_cast<Real>(kept), last + LongAccumulator::kLeastExponent);
 }
 
-template <class Real>
-Real nearest_difference(const Words& positive, const Words& negative) {
-  const bool below_zero = std::lexicographical_compare(positive.rbegin(), positive.rend(),
-                                                       negative.rbegin(), negative.rend());
-  return below_zero ? -nearest<Real>(difference(negative, positive))
-                    : nearest<Real>(difference(positive, negative));
+// The leading bits of a positive number: it is (bits + f) * 2^exponent, where f lies from 0 to 1.
+struct Leading {
+  Uint128 bits;
+  int exponent;
+  bool is_inexact;  // f is not 0
+};
+
+// Has an even exponent and from 125 to 126 bits, which leaves its root 63.
+Leading leading_quotient(const Words& dividend, std::array<std::uint64_t, 2> divisors) {
+  // The top 256 bits or more. Both divisors together take at most 128 of them.
+  constexpr int kWords = 5;
+  const int lowest = (bit_length(dividend) - 1) / 64 + 1 - kWords;
+  bool is_inexact = lowest > 0 && any_below(dividend, 64 * lowest);
+  Words quotient{};
+  for (int k = std::max(0, -lowest); k < kWords; ++k) quotient[k] = dividend[lowest + k];
+  for (const std::uint64_t divisor : divisors) {
+    Uint128 rest = 0;
+    for (int k = kWords; k-- > 0;) {
+      rest = rest << 64 | quotient[k];
+      quotient[k] = static_cast<std::uint64_t>(rest / divisor);
+      rest -= Uint128{quotient[k]} * divisor;
+    }
+    is_inexact |= rest != 0;
+  }
+  const int dropped = (bit_length(quotient) - 125) & ~1;
+  return {Uint128{bits_from(quotient, dropped + 64)} << 64 | bits_from(quotient, dropped),
+          LongAccumulator::kLeastExponent + 64 * lowest + dropped,
+          is_inexact || any_below(quotient, dropped)};
+}
+
+Leading root_of(const Leading& square) {
+  auto root = static_cast<std::uint64_t>(std::sqrt(static_cast<long double>(square.bits)));
+  while (Uint128{root} * root > square.bits) --root;
+  while (Uint128{root + 1} * (root + 1) <= square.bits) ++root;
+  return {root, square.exponent / 2, square.is_inexact || Uint128{root} * root != square.bits};
+}
+
+// Keeps 62 or 63 bits, the last of which is set if any that follows is. Rounding that to an f64 or
+// an f32 gives what rounding the number itself would.
+long double rounded_to_odd(const Leading& number) {
+  static_assert(std::numeric_limits<long double>::digits >= 64);
+  const int dropped = number.bits >> 64 == 0 ? 0 : 63;
+  const auto kept = static_cast<std::uint64_t>(number.bits >> dropped);
+  const bool is_inexact = number.is_inexact || Uint128{kept} << dropped != number.bits;
+  return std::ldexp(static_cast<long double>(kept | (is_inexact ? 1 : 0)),
+                    number.exponent + dropped);
 }
 
 }  // namespace
@@ -99,16 +139,55 @@ void LongAccumulator::add(const LongAccumulator& other) {
   non_finite_ += other.non_finite_;
 }
 
+bool LongAccumulator::is_negative() const {
+  return std::lexicographical_compare(positive_.rbegin(), positive_.rend(), negative_.rbegin(),
+                                      negative_.rend());
+}
+
+Words LongAccumulator::magnitude() const {
+  return is_negative() ? difference(negative_, positive_) : difference(positive_, negative_);
+}
+
 Value LongAccumulator::rounded(Type type) const {
-  const bool finite = std::isfinite(non_finite_);
   // One NaN for all, so that the bits do not depend on the order of the terms.
-  const double special =
-      std::isnan(non_finite_) ? std::numeric_limits<double>::quiet_NaN() : non_finite_;
-  if (type == Type::f64) {
-    return Value::of(type, finite ? nearest_difference<double>(positive_, negative_) : special);
+  if (std::isnan(non_finite_))
+    return Value::rounded(type, std::numeric_limits<double>::quiet_NaN());
+  if (!is_finite()) return Value::rounded(type, non_finite_);
+  const bool negative = is_negative();
+  const Words words =
+      negative ? difference(negative_, positive_) : difference(positive_, negative_);
+  const double size = type == Type::f64 ? nearest<double>(words) : nearest<float>(words);
+  return Value::rounded(type, negative ? -size : size);
+}
+
+Value LongAccumulator::rounded_quotient(Type type, std::uint64_t divisor,
+                                        std::uint64_t other_divisor, bool takes_root) const {
+  if (!is_finite() || positive_ == negative_) return rounded(type);
+  const Leading quotient = leading_quotient(magnitude(), {divisor, other_divisor});
+  const long double size = rounded_to_odd(takes_root ? root_of(quotient) : quotient);
+  return Value::rounded(type, is_negative() ? -size : size);
+}
+
+LongAccumulator LongAccumulator::spread(const LongAccumulator& sum, const LongAccumulator& squares,
+                                        std::uint64_t count) {
+  LongAccumulator result;
+  const Words square_words = squares.magnitude();
+  for (int bit = 0, end = bit_length(square_words); bit < end; bit += 64) {
+    const std::uint64_t word = square_words[bit / 64];
+    if (word != 0) result.add(false, Uint128{word} * count, kLeastExponent + bit);
   }
-  return Value::of(
-      type, finite ? nearest_difference<float>(positive_, negative_) : static_cast<float>(special));
+  // No bit of the sum lies below the root of the accumulator's last.
+  constexpr int kFirst = -kLeastExponent / 2;
+  const Words sum_words = sum.magnitude();
+  const int end = bit_length(sum_words);
+  for (int left = kFirst; left < end; left += 64) {
+    const Uint128 factor = bits_from(sum_words, left);
+    for (int right = kFirst; factor != 0 && right < end; right += 64) {
+      const Uint128 product = factor * bits_from(sum_words, right);
+      if (product != 0) result.add(true, product, 2 * kLeastExponent + left + right);
+    }
+  }
+  return result;
 }
 
 }  // namespace rb::host

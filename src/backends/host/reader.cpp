@@ -1,47 +1,50 @@
 #include "backends/host/reader.h"
 
-#include <cstring>
-
 #include "backends/host/terms.h"
 
 namespace rb::host {
 namespace {
 
-template <class From, class To = From>
-void gather(std::span<std::byte> to, const std::byte* from, std::uint64_t pitch) {
-  for (std::size_t i = 0; i < to.size() / sizeof(To); ++i) {
-    From element;
-    std::memcpy(&element, from + i * pitch, sizeof element);
-    if constexpr (std::is_same_v<From, To>) {
-      std::memcpy(&to[i * sizeof(To)], &element, sizeof(To));
-    } else {
-      const To wide = widened(element);
-      std::memcpy(&to[i * sizeof(To)], &wide, sizeof(To));
-    }
+template <class T>
+std::uint64_t zero_nans(std::span<std::byte> bytes) {
+  std::uint64_t count = 0;
+  for (T& element : std::span(reinterpret_cast<T*>(bytes.data()), bytes.size() / sizeof(T))) {
+    const bool missing = std::isnan(widened(element));
+    element = missing ? T{} : element;
+    count += missing ? 1 : 0;
   }
+  return count;
 }
 
 }  // namespace
 
-Reader::Reader(const Problem& problem)
-    : width_(info(problem.working_type()).bytes),
-      pitch_(info(problem.type).bytes * problem.stride()),
+Reader::Reader(const Problem& problem, const ReadAs& how)
+    : dimensions_(problem.geometry.reduced()),
+      stored_width_(static_cast<std::int64_t>(info(problem.type).bytes)),
+      width_(info(how.type).bytes),
       line_length_(kLineBytes / width_),
       piece_length_(kPieceBytes / width_) {
-  visit(problem.type, [&](auto tag) {
-    constexpr Type kType = decltype(tag)::value;
-    if (problem.stride() != 1) gather_ = gather<Stored<kType>>;
-    if constexpr (!is_complex(kType)) {
-      if (problem.widened) gather_ = gather<Stored<kType>, Stored<widest(kType)>>;
-    }
-  });
+  if (how.nan_as_zero) {
+    zero_nans_ =
+        visit_real_sum(Term::element, how.type, []<Term, class T>() { return &zero_nans<T>; });
+  }
+  const bool contiguous = dimensions_.size() == 1 && dimensions_[0].stride == 1;
+  if (!contiguous || how.type != problem.type || how.nan_as_zero) {
+    gather_ = gather_for(problem.type, how.type).strided;
+  }
 }
 
-Piece Reader::gathered(Piece strided, Slot& slot) const {
-  const bool two_arrays = strided.y != strided.x;
-  gather_({slot.x.data(), strided.bytes}, strided.x, pitch_);
-  if (two_arrays) gather_({slot.y.data(), strided.bytes}, strided.y, pitch_);
-  return {slot.x.data(), two_arrays ? slot.y.data() : slot.x.data(), strided.bytes, strided.first};
+Piece Reader::gathered(Range range, Slot& slot) const {
+  const bool two_arrays = y_ != x_;
+  const std::int64_t stride = dimensions_.back().stride;
+  for_each_run(dimensions_, range, [&](std::int64_t place, Range run) {
+    const std::size_t at = (run.first - range.first) * width_;
+    gather_(&slot.x[at], x_ + place * stored_width_, stride, run.count);
+    if (two_arrays) gather_(&slot.y[at], y_ + place * stored_width_, stride, run.count);
+  });
+  const std::size_t bytes = range.count * width_;
+  if (zero_nans_ != nullptr) nans_ += zero_nans_({slot.x.data(), bytes});
+  return {slot.x.data(), two_arrays ? slot.y.data() : slot.x.data(), bytes, range.first};
 }
 
 }  // namespace rb::host

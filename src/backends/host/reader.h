@@ -2,17 +2,25 @@
 
 #include <algorithm>
 
-#include "backends/host/shares.h"
+#include "backends/host/gather.h"
+#include "backends/host/places.h"
 #include "backends/host/tile.h"
 #include "core/problem.h"
 
 namespace rb::host {
 
-// Cuts a share of the input into pieces. Strided or widened elements are first gathered, so the
-// kernels see contiguous memory, and add in the same order, at every stride.
+// How a method wants the elements.
+struct ReadAs {
+  Type type;
+  bool nan_as_zero = false;
+};
+
+// Cuts a share of one output's elements into pieces. Strided or converted elements are first
+// gathered, so the kernels see contiguous memory, and add in the same order, at every stride.
 class Reader {
  public:
-  explicit Reader(const Problem& problem);
+  // The problem must outlive it.
+  Reader(const Problem& problem, const ReadAs& how);
 
   [[nodiscard]] std::size_t scratch_bytes() const { return gather_ == nullptr ? 0 : sizeof(Slots); }
 
@@ -28,7 +36,11 @@ class Reader {
   [[nodiscard]] Range range_of(const Piece& piece) const {
     return {piece.first, piece.bytes / width_};
   }
-  [[nodiscard]] const std::byte* element(std::uint64_t index) const { return x_ + index * pitch_; }
+  [[nodiscard]] const std::byte* element(std::uint64_t index) const {
+    return x_ + place_of(dimensions_, index) * stored_width_;
+  }
+  // How many NaN it has read as zero.
+  [[nodiscard]] std::uint64_t nans() const { return nans_; }
 
   // Covers `range` with tiles, and what is too short for one with a piece. Without `vectors` it is
   // all pieces. Each is valid until the next is read.
@@ -58,18 +70,21 @@ class Reader {
   [[nodiscard]] std::uint64_t granule() const { return kStreams * line_length_; }
 
   Piece read(std::uint64_t first, std::uint64_t left, std::size_t slot) const {
-    const Piece piece{element(first), y_ + first * pitch_, std::min(left, piece_length_) * width_,
-                      first};
-    return gather_ == nullptr ? piece : gathered(piece, (*slots_)[slot]);
+    const std::uint64_t count = std::min(left, piece_length_);
+    if (gather_ != nullptr) return gathered({first, count}, (*slots_)[slot]);
+    return {x_ + first * width_, y_ + first * width_, count * width_, first};
   }
 
-  Piece gathered(Piece strided, Slot& slot) const;
+  Piece gathered(Range range, Slot& slot) const;
 
+  Dimensions dimensions_;
+  std::int64_t stored_width_;
   std::uint64_t width_;
-  std::uint64_t pitch_;
   std::uint64_t line_length_;
   std::uint64_t piece_length_;
-  void (*gather_)(std::span<std::byte> to, const std::byte* from, std::uint64_t pitch) = nullptr;
+  decltype(Gather::strided) gather_ = nullptr;
+  std::uint64_t (*zero_nans_)(std::span<std::byte> elements) = nullptr;
+  mutable std::uint64_t nans_ = 0;
   Slots* slots_ = nullptr;
   const std::byte* x_ = nullptr;
   const std::byte* y_ = nullptr;

@@ -3,7 +3,7 @@
 #include <memory>
 #include <new>
 
-#include "backends/host/host_reducer.h"
+#include "backends/host/output_reducer.h"
 #include "backends/host/reader.h"
 #include "core/thread_pool.h"
 
@@ -17,57 +17,72 @@ struct Method {
   static constexpr std::size_t kScratchBytes = 0;  // for each thread
   // Enough to hide the cost of starting and merging a partial.
   static constexpr std::uint64_t kLeastShareBytes = 128 << 10;
+
+  static ReadAs reads(const Problem& problem) {
+    return {problem.working_type(), problem.op == Op::nansum};
+  }
 };
 
-// Reduces shares of the input on several threads. Each share has its own partial result, and those
+// Reduces shares of an output on several threads. Each share has its own partial result, and those
 // are merged in order, so the answer does not depend on which thread took which.
 template <class Method>
-class ThreadedReducer final : public HostReducer {
+class ThreadedMethod final : public OutputReducer {
  public:
-  ThreadedReducer(const Problem& problem, unsigned threads, Method method)
-      : HostReducer(problem),
+  ThreadedMethod(Problem problem, Method method)
+      : problem_(std::move(problem)),
         method_(std::move(method)),
-        reader_(problem),
-        threads_(threads),
-        shares_(share_count(problem, threads, Method::kLeastShareBytes)),
-        share_length_(share_length(problem, shares_)),
-        scratch_pitch_(ceil_div(reader_.scratch_bytes() + Method::kScratchBytes, kApart) * kApart) {
-    workspace_bytes = shares_ * sizeof(Slot) + threads * scratch_pitch_;
+        reader_(problem_, Method::reads(problem_)),
+        scratch_pitch_(round_up(reader_.scratch_bytes() + Method::kScratchBytes, kApart)) {}
+  ThreadedMethod(const ThreadedMethod&) = delete;  // the reader points into the problem
+  ThreadedMethod& operator=(const ThreadedMethod&) = delete;
+
+  [[nodiscard]] std::uint64_t workspace_bytes(unsigned threads) const override {
+    return threads * scratch_pitch_ + shares_of(problem_.length(), threads) * sizeof(Slot);
   }
 
- private:
-  // So that threads do not take cache lines, which are fetched in pairs, from one another.
-  static constexpr std::size_t kApart = 2 * kLineBytes;
-  struct alignas(kApart) Slot {
-    typename Method::Partial partial;
-  };
-
-  Value reduce(const std::byte* x, const std::byte* y, std::byte* workspace) const override {
-    auto* slots = reinterpret_cast<Slot*>(workspace);
-    const auto work = [&](std::size_t share, unsigned thread) {
-      std::byte* scratch = workspace + shares_ * sizeof(Slot) + thread * scratch_pitch_;
-      const Range range = share_of(problem().n(), share_length_, share);
-      new (slots + share) Slot{
-          method_.reduce(reader_.aimed(x, y, scratch), range, scratch + reader_.scratch_bytes())};
+  Value reduce(const std::byte* x, const std::byte* y, std::uint64_t n, unsigned threads,
+               std::byte* workspace) const override {
+    const auto partial_of = [&](Range range, unsigned thread) {
+      std::byte* scratch = workspace + thread * scratch_pitch_;
+      return method_.reduce(reader_.aimed(x, y, scratch), range, scratch + reader_.scratch_bytes());
     };
-    parallel_for(shares_, threads_, std::cref(work));
+    if (threads == 1) return method_.finish(partial_of({0, n}, 0));
+
+    const std::uint64_t shares = shares_of(n, threads);
+    const std::uint64_t length = share_length(n, info(problem_.working_type()).bytes, shares);
+    auto* slots = reinterpret_cast<Slot*>(workspace + threads * scratch_pitch_);
+    const auto work = [&](std::size_t share, unsigned thread) {
+      new (slots + share) Slot{partial_of(share_of(n, length, share), thread)};
+    };
+    parallel_for(shares, threads, std::cref(work));
     const Reader reader = reader_.aimed(x, y, nullptr);
-    for (std::size_t k = 1; k < shares_; ++k)
+    for (std::size_t k = 1; k < shares; ++k)
       method_.merge(reader, slots->partial, slots[k].partial);
     return method_.finish(slots->partial);
   }
 
+ private:
+  struct alignas(kApart) Slot {
+    typename Method::Partial partial;
+  };
+
+  [[nodiscard]] std::uint64_t shares_of(std::uint64_t n, unsigned threads) const {
+    const std::uint64_t bytes = n * info(problem_.type).bytes * info(problem_.op).inputs();
+    return share_count(bytes, threads, Method::kLeastShareBytes);
+  }
+
+  Problem problem_;
   Method method_;
   Reader reader_;
-  unsigned threads_;
-  std::uint64_t shares_;
-  std::uint64_t share_length_;
   std::size_t scratch_pitch_;
 };
 
 template <class Method>
-std::shared_ptr<Reducer> reducer_by(Method method, const Problem& problem, unsigned threads) {
-  return std::make_shared<ThreadedReducer<Method>>(problem, threads, std::move(method));
+std::shared_ptr<Reducer> reducer_by(Method method, const Problem& problem, unsigned threads,
+                                    std::unique_ptr<const LaneKernel> lanes = nullptr) {
+  return batch_reducer(problem, threads,
+                       std::make_unique<ThreadedMethod<Method>>(problem, std::move(method)),
+                       std::move(lanes));
 }
 
 }  // namespace rb::host

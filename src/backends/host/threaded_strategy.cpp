@@ -58,14 +58,18 @@ std::optional<Skip> ThreadedStrategy::refusal(const Problem& problem, const Devi
   const std::uint64_t threads = chosen_threads(problem, device, params);
   const std::uint64_t most = kMostThreadsPerCpu * device.limits.compute_units;
   if (auto skip = isa_refusal(params)) return skip;
-  if (!problem.is_whole()) return whole_arrays_only();
-  if (problem.op >= Op::mean) return Skip{"the host lacks this operator"};
   if (threads > most) {
     return Skip{fmt::format("THREADS={} is over the limit of {}, which is {} for each usable CPU",
                             threads, most, kMostThreadsPerCpu)};
   }
-  if (scope_ == Scope::real_sums && !is_real_sum(problem.op, problem.type)) {
-    return Skip{"it is for sum, dot, sumsq and asum of real floats"};
+  if (scope_ == Scope::whole_real_sums) {
+    if (!problem.is_whole()) return whole_arrays_only();
+    if (!is_real_sum(problem.op, problem.type)) {
+      return Skip{"it is for sum, dot, sumsq, asum and nansum of real floats"};
+    }
+  }
+  if (scope_ == Scope::exact_forms && !has_exact_form(problem.op, problem.type)) {
+    return Skip{"it is for sums of real floats, norms, means and variances"};
   }
   if (!is_defined(problem.op, problem.type))
     return Skip{"the operator is not defined on this type"};
@@ -95,7 +99,7 @@ std::vector<rb::StrategyPtr> rb::host_strategies() {
   const auto make = [](auto... parts) { return std::make_shared<ThreadedStrategy>(parts...); };
   return {make("tuned", "vector loops on every core", tuned_reducer),
           make("compensated", "sums with twice the precision of the result", compensated_reducer,
-               Scope::real_sums),
-          make("exact", "the true sum, rounded once", exact_reducer, Scope::real_sums,
+               Scope::whole_real_sums),
+          make("exact", "the true result, rounded once", exact_reducer, Scope::exact_forms,
                Rules{.correctly_rounded = true})};
 }

@@ -9,13 +9,13 @@ using MakeReducer = std::shared_ptr<Reducer>(const Problem& problem, const Kerne
                                              unsigned threads, const Params& params);
 MakeReducer tuned_reducer, compensated_reducer, exact_reducer;
 
-enum class Scope { every_operator, real_sums };
+enum class Scope { everything, exact_forms, whole_real_sums };
 
 // A strategy with the parameters THREADS and ISA.
 class ThreadedStrategy : public Strategy {
  public:
   ThreadedStrategy(const std::string& name, std::string description, MakeReducer* make_reducer,
-                   Scope scope = Scope::every_operator, Rules rules = {});
+                   Scope scope = Scope::everything, Rules rules = {});
 
   [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo& device,
                                                   const Params& params) const override;

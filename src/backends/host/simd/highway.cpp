@@ -63,6 +63,7 @@ class TargetKernels final : public Kernels {
   }
 
   [[nodiscard]] UnroundedKernel unrounded(Op op, Type type) const override {
+    if (info(op).skips_nan()) return nullptr;
     return visit(type, [op](auto tag) { return unrounded_for<decltype(tag)::value>(op); });
   }
 

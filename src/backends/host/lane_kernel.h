@@ -1,0 +1,96 @@
+// The vector kernels that reduce many outputs at once, one in each lane.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/problem.h"
+
+namespace rb::host {
+
+// The lanes of the widest vector. Kernels read and keep whole vectors, so up to this many elements
+// after each row or run must be readable, and as many lanes after the last output are overwritten.
+inline constexpr std::size_t kMostLanes = 16;
+
+// The accumulators of consecutive outputs: an array for each of an accumulator's fields.
+struct Totals {
+  std::byte* first;
+  std::size_t pitch;  // bytes from one field's array to the next
+};
+
+// What a call adds to. If it is fresh, it holds anything and is overwritten.
+struct Target {
+  Totals totals;
+  bool fresh;
+};
+
+// With one input, `y` equals `x`.
+struct Elements {
+  const std::byte* x;
+  const std::byte* y;
+  // For a variance, an element of each output, from which the others' distances are summed. Null
+  // stands for each output's first element in this call.
+  const std::byte* origins;
+  std::uint64_t first_index;  // of that element, within its output
+};
+
+// A matrix with a column for each output.
+struct Block : Elements {
+  std::size_t rows;
+  std::size_t width;
+  std::int64_t pitch;        // elements from row to row
+  std::uint64_t index_step;  // and indices
+  std::int64_t ahead;        // bytes from each element to what is worth prefetching
+};
+
+// A run of contiguous elements for each output.
+struct Runs : Elements {
+  std::size_t count;
+  const std::int64_t* starts;
+  const std::int64_t* lengths;
+};
+
+// How many elements each output had.
+struct Lengths {
+  double of_all;
+  const double* of_each = nullptr;  // where they differ
+};
+
+// The type of the elements that a kernel takes. Others are converted first.
+inline Type lane_type(const Problem& problem) { return info(problem.working_type()).arithmetic; }
+
+class LaneKernel {
+ public:
+  struct Shape {
+    std::size_t fields;      // of an accumulator
+    std::size_t lane_bytes;  // of a field
+    bool takes_origins;
+  };
+
+  explicit LaneKernel(Shape shape) : shape_(shape) {}
+  virtual ~LaneKernel() = default;
+
+  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] Totals from_output(Totals totals, std::size_t output) const {
+    return {totals.first + output * shape_.lane_bytes, totals.pitch};
+  }
+
+  virtual void across(const Block& block, Target target) const = 0;
+  virtual void along(const Runs& runs, Target target) const = 0;
+  // Adds `from`, whose indices are too low by `shift`.
+  virtual void merge(Totals into, Totals from, std::size_t count, std::uint64_t shift) const = 0;
+  // Writes exactly `count` answers. Lists the outputs whose answers are in doubt, and returns their
+  // number. The answer for an output without elements may be anything.
+  virtual std::size_t finish(Totals totals, std::size_t count, Lengths lengths, std::byte* out,
+                             std::uint32_t* doubts) const = 0;
+
+  // Makes `count` contiguous rows of `length` elements the columns of a matrix with this pitch.
+  // `count` is a multiple of kMostLanes.
+  virtual void transpose(std::byte* to, std::size_t pitch, const std::byte* rows, std::size_t count,
+                         std::size_t length) const = 0;
+
+ private:
+  Shape shape_;
+};
+
+}  // namespace rb::host

@@ -1,0 +1,304 @@
+#include "backends/host/walker.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <cstring>
+
+namespace rb::host {
+namespace {
+
+// The rows that one call adds in registers, before it updates the totals in memory.
+constexpr std::uint64_t kRowsAtOnce = 8;
+// A narrower matrix is viewed as one whose rows each hold several of its own.
+constexpr std::size_t kLeastWidth = 512;
+constexpr std::int64_t kPrefetchBytes = 1024;
+constexpr auto kOverrun = static_cast<std::int64_t>(kMostLanes);
+
+template <class Array>
+std::byte* bytes_of(Array& array) {
+  return reinterpret_cast<std::byte*>(array.data());
+}
+
+bool is_nan(const std::byte* real, std::size_t width) {
+  float narrow = 0;
+  double wide = 0;
+  if (width == sizeof narrow) std::memcpy(&narrow, real, sizeof narrow);
+  if (width == sizeof wide) std::memcpy(&wide, real, sizeof wide);
+  return std::isnan(narrow) || std::isnan(wide);
+}
+
+std::int64_t times(std::uint64_t count, std::int64_t stride) {
+  return static_cast<std::int64_t>(count) * stride;
+}
+
+}  // namespace
+
+Feed::Feed(const Problem& problem, const LaneKernel& lanes, Type stored)
+    : kernel(lanes),
+      gather(gather_for(stored, lane_type(problem))),
+      converts(stored != lane_type(problem)),
+      skips_nan(info(problem.op).skips_nan()),
+      stored_bytes(static_cast<std::int64_t>(info(stored).bytes)),
+      lane_bytes(static_cast<std::int64_t>(info(lane_type(problem)).bytes)),
+      limit(static_cast<std::int64_t>(problem.extent() * info(problem.type).bytes) / stored_bytes),
+      strip(strip_for(lanes)) {}
+
+std::uint64_t Feed::strip_for(const LaneKernel& lanes) {
+  const std::size_t each = lanes.shape().fields * lanes.shape().lane_bytes;
+  return std::min(Walker::kMostStrip, std::bit_floor(Walker::kTotalsBytes / each));
+}
+
+Totals Walker::totals_of(const Layout& layout, Range outputs, Range elements, std::int64_t shift) {
+  const std::int64_t offset = layout.offset + shift;
+  if (layout.walk == Walk::transposed) return transposed(layout, outputs, offset);
+  if (layout.walk == Walk::across) {
+    return across(layout, offset + place_of(layout.kept, outputs.first), outputs.count, elements);
+  }
+  const std::span starts(scratch_.starts[0].data(), outputs.count);
+  list_places(layout.kept, outputs, starts.data());
+  for (std::int64_t& start : starts) start += offset;
+  return along(layout, starts, elements);
+}
+
+Totals Walker::totals_of(std::span<const std::int64_t> starts, const std::int64_t* lengths) {
+  Runs runs{{}, starts.size(), starts.data(), lengths};
+  if (feed_.kernel.shape().takes_origins) {
+    constexpr std::array kContiguous = {Dimension{0, 1}};
+    for (std::size_t k = 0; k < runs.count; ++k)
+      choose_origin(k, starts[k], kContiguous, lengths[k]);
+    runs.origins = origin(0);
+  }
+  Cascade cascade = cascade_for(runs.count);
+  add_runs(runs, 0, 1, cascade);
+  return cascade.collapse(runs.count).totals;
+}
+
+Totals Walker::across(const Layout& layout, std::int64_t corner, std::size_t width,
+                      Range elements) {
+  const Dimension inner = layout.reduced.back();
+  const std::int64_t stride = layout.kept.back().stride;
+  std::uint64_t folded = 1;  // the matrix's own rows in each row of the view
+  while (times(width, stride) == inner.stride && folded * width < kLeastWidth &&
+         2 * folded * kRowsAtOnce <= std::min(inner.extent, elements.count)) {
+    folded *= 2;
+  }
+  if (feed_.kernel.shape().takes_origins) {
+    feed_.gather.strided(origin(0), x_ + corner * feed_.stored_bytes, stride, width);
+    for (std::size_t k = 0; feed_.skips_nan && k < width; ++k) {
+      choose_origin(k, corner + times(k, stride), layout.reduced, layout.length);
+    }
+    for (std::size_t done = width; done < folded * width; done *= 2) {
+      std::copy(origin(0), origin(done), origin(done));
+    }
+  }
+
+  // The view is halved until it is the matrix. Each view takes the rows that filled no wider one.
+  Cascade cascade = cascade_for(folded * width);
+  for (std::uint64_t fold = folded;; fold /= 2) {
+    for_each_run(layout.reduced, elements, [&](std::int64_t place, Range run) {
+      const std::uint64_t left = fold == folded ? run.count : run.count & (2 * fold - 1);
+      const std::uint64_t done = run.count - left;
+      add_in_streams(
+          {corner + place + times(done, inner.stride), run.first + done,
+           left >> std::countr_zero(fold), times(fold, inner.stride), fold, fold * width, stride},
+          cascade);
+    });
+    const auto [totals, is_empty] = cascade.collapse(fold * width);
+    if (fold == 1) return totals;
+    const std::size_t half = fold / 2 * width;
+    if (!is_empty)
+      feed_.kernel.merge(totals, feed_.kernel.from_output(totals, half), half, fold / 2);
+  }
+}
+
+// Each call takes one row from each of several bands, so that each band is read as one stream.
+void Walker::add_in_streams(const Rows& rows, Cascade& cascade) {
+  // An odd number, since streams that lie a power of two apart meet in the same cache sets.
+  const std::uint64_t band = rows.count < 2 * kRowsAtOnce ? 0 : (rows.count / kRowsAtOnce - 1) | 1;
+  const auto add = [&](std::uint64_t first, std::uint64_t count, std::uint64_t step) {
+    add_rows({rows.place + times(first, rows.pitch), rows.first_index + first * rows.index_step,
+              count, times(step, rows.pitch), step * rows.index_step, rows.width, rows.stride},
+             cascade.next(rows.width));
+  };
+  for (std::uint64_t row = 0; row < band; ++row) add(row, kRowsAtOnce, band);
+  for (std::uint64_t row = band * kRowsAtOnce; row < rows.count; row += kRowsAtOnce) {
+    add(row, std::min(kRowsAtOnce, rows.count - row), 1);
+  }
+}
+
+void Walker::add_rows(const Rows& rows, Target target) {
+  const std::int64_t first = rows.place * feed_.stored_bytes;
+  Block block{{nullptr, nullptr, origin(0), rows.first_index},
+              rows.count,
+              rows.width,
+              rows.pitch,
+              rows.index_step,
+              kPrefetchBytes};
+  const std::int64_t last_row =
+      rows.place + std::max<std::int64_t>(times(rows.count - 1, rows.pitch), 0);
+  if (!feed_.converts && rows.stride == 1 &&
+      last_row + times(round_up(rows.width, kMostLanes), 1) <= feed_.limit) {
+    block.x = x_ + first;
+    block.y = y_ + first;
+    return feed_.kernel.across(block, target);
+  }
+  constexpr std::size_t kStageWidth = kStageLength / kRowsAtOnce;
+  for (std::size_t column = 0; column < rows.width; column += kStageWidth) {
+    block.width = std::min(kStageWidth, rows.width - column);
+    block.pitch = times(block.width, 1);
+    block.origins = origin(column);
+    stage(block, [&](std::byte* to, const std::byte* input) {
+      for (std::uint64_t row = 0; row < rows.count; ++row) {
+        const std::int64_t place = times(row, rows.pitch) + times(column, rows.stride);
+        feed_.gather.strided(to + times(row, block.pitch) * feed_.lane_bytes,
+                             input + first + place * feed_.stored_bytes, rows.stride, block.width);
+      }
+    });
+    feed_.kernel.across(block, {feed_.kernel.from_output(target.totals, column), target.fresh});
+  }
+}
+
+Totals Walker::along(const Layout& layout, std::span<const std::int64_t> starts, Range elements) {
+  const Dimension inner = layout.reduced.back();
+  Runs runs{{}, starts.size(), starts.data(), scratch_.lengths[0].data()};
+  const bool is_one_call =
+      !feed_.converts && inner.stride == 1 && elements.count == inner.extent &&
+      layout.reduced.size() == 1 &&
+      std::ranges::max(starts) + times(inner.extent, 1) + kOverrun <= feed_.limit;
+  if (feed_.kernel.shape().takes_origins && (!is_one_call || feed_.skips_nan)) {
+    for (std::size_t k = 0; k < runs.count; ++k) {
+      choose_origin(k, starts[k], layout.reduced, layout.length);
+    }
+    runs.origins = origin(0);
+  }
+  Cascade cascade = cascade_for(runs.count);
+  if (layout.reduced.size() > 1 && inner.extent < kShortRow) {
+    add_scattered(runs, layout.reduced, elements, cascade);
+  } else {
+    for_each_run(layout.reduced, elements, [&](std::int64_t place, Range run) {
+      std::fill_n(scratch_.lengths[0].data(), runs.count, run.count);
+      runs.first_index = run.first;
+      add_runs(runs, place, inner.stride, cascade);
+    });
+  }
+  return cascade.collapse(runs.count).totals;
+}
+
+// Element i of run k is at place + starts[k] + i * stride.
+void Walker::add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascade& cascade) {
+  std::int64_t end = 0;
+  for (std::size_t k = 0; k < runs.count; ++k)
+    end = std::max(end, runs.starts[k] + runs.lengths[k]);
+  if (!feed_.converts && stride == 1 && place + end + kOverrun <= feed_.limit) {
+    runs.x = x_ + place * feed_.stored_bytes;
+    runs.y = y_ + place * feed_.stored_bytes;
+    return feed_.kernel.along(runs, cascade.next(runs.count));
+  }
+  std::int64_t* starts = scratch_.starts[1].data();
+  std::int64_t* lengths = scratch_.lengths[1].data();
+  const std::int64_t longest = *std::max_element(runs.lengths, runs.lengths + runs.count);
+  const std::int64_t step =
+      std::clamp<std::int64_t>(longest, 1, times(kStageLength / runs.count, 1));
+  for (std::int64_t done = 0; done == 0 || done < longest; done += step) {
+    Runs part{
+        {nullptr, nullptr, runs.origins, runs.first_index + done}, runs.count, starts, lengths};
+    stage(part, [&](std::byte* to, const std::byte* input) {
+      for (std::size_t k = 0; k < runs.count; ++k) {
+        starts[k] = times(k, step);
+        lengths[k] = std::clamp<std::int64_t>(runs.lengths[k] - done, 0, step);
+        if (lengths[k] == 0) continue;
+        feed_.gather.strided(to + starts[k] * feed_.lane_bytes,
+                             input + (place + runs.starts[k] + done * stride) * feed_.stored_bytes,
+                             stride, lengths[k]);
+      }
+    });
+    feed_.kernel.along(part, cascade.next(runs.count));
+  }
+}
+
+// For outputs whose runs are too short to take one at a time.
+void Walker::add_scattered(Runs runs, Dimensions reduced, Range elements, Cascade& cascade) {
+  std::int64_t* starts = scratch_.starts[1].data();
+  std::int64_t* lengths = scratch_.lengths[1].data();
+  const std::uint64_t step = kStageLength / runs.count;
+  for (std::uint64_t done = 0; done < elements.count; done += step) {
+    const Range range{elements.first + done, std::min(step, elements.count - done)};
+    list_places(reduced, range, scratch_.places.data());
+    Runs part{{nullptr, nullptr, runs.origins, range.first}, runs.count, starts, lengths};
+    stage(part, [&](std::byte* to, const std::byte* input) {
+      for (std::size_t k = 0; k < runs.count; ++k) {
+        lengths[k] = times(range.count, 1);
+        starts[k] = times(k, lengths[k]);
+        feed_.gather.listed(to + starts[k] * feed_.lane_bytes,
+                            input + runs.starts[k] * feed_.stored_bytes, scratch_.places.data(),
+                            range.count);
+      }
+    });
+    feed_.kernel.along(part, cascade.next(runs.count));
+  }
+}
+
+Totals Walker::transposed(const Layout& layout, Range outputs, std::int64_t offset) {
+  const std::size_t pitch = round_up(outputs.count, kMostLanes);
+  const std::int64_t length = times(layout.length, 1);
+  const std::int64_t corner = offset + place_of(layout.kept, outputs.first);
+  const bool is_rows = layout.kept.size() == 1 && layout.kept[0].stride == length &&
+                       layout.reduced.size() == 1 && layout.reduced[0].stride == 1;
+  Block block{{}, layout.length, outputs.count, times(pitch, 1), 1, 0};
+  if (is_rows) {
+    stage(block, [&](std::byte* to, const std::byte* input) {
+      const std::byte* rows = input + corner * feed_.stored_bytes;
+      if (feed_.converts || corner + times(pitch, length) + kOverrun > feed_.limit) {
+        feed_.gather.strided(bytes_of(scratch_.stages[2]), rows, 1, outputs.count * length);
+        rows = bytes_of(scratch_.stages[2]);
+      }
+      feed_.kernel.transpose(to, pitch, rows, pitch, layout.length);
+    });
+  } else {
+    list_places(layout.kept, outputs, scratch_.starts[0].data());
+    list_places(layout.reduced, {0, layout.length}, scratch_.places.data());
+    stage(block, [&](std::byte* to, const std::byte* input) {
+      for (std::int64_t row = 0; row < length; ++row) {
+        feed_.gather.listed(to + row * block.pitch * feed_.lane_bytes,
+                            input + (offset + scratch_.places[row]) * feed_.stored_bytes,
+                            scratch_.starts[0].data(), outputs.count);
+      }
+    });
+  }
+  const Target target = cascade_for(outputs.count).next(outputs.count);
+  feed_.kernel.across(block, target);
+  return target.totals;
+}
+
+Cascade Walker::cascade_for(std::size_t outputs) const {
+  const std::size_t pitch =
+      (round_up(outputs, kMostLanes) + kMostLanes) * feed_.kernel.shape().lane_bytes;
+  return {feed_.kernel, {scratch_.totals[0].data(), pitch}, {scratch_.totals[1].data(), pitch}};
+}
+
+std::byte* Walker::origin(std::size_t output) const {
+  return bytes_of(scratch_.origins) + output * feed_.lane_bytes;
+}
+
+// The first element that is not NaN, if one comes early. Every part of an output finds the same.
+void Walker::choose_origin(std::size_t output, std::int64_t place, Dimensions reduced,
+                           std::uint64_t length) const {
+  constexpr std::uint64_t kMostTries = 16;
+  for (std::uint64_t i = 0; i < std::min(length, kMostTries); ++i) {
+    const std::byte* element = x_ + (place + place_of(reduced, i)) * feed_.stored_bytes;
+    feed_.gather.strided(origin(output), element, 0, 1);
+    if (!feed_.skips_nan || !is_nan(origin(output), feed_.lane_bytes)) return;
+  }
+}
+
+template <class Fill>
+void Walker::stage(Elements& elements, const Fill& fill) const {
+  elements.x = elements.y = bytes_of(scratch_.stages[0]);
+  fill(bytes_of(scratch_.stages[0]), x_);
+  if (y_ == x_) return;
+  elements.y = bytes_of(scratch_.stages[1]);
+  fill(bytes_of(scratch_.stages[1]), y_);
+}
+
+}  // namespace rb::host
