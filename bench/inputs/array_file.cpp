@@ -141,6 +141,10 @@ const Encoding* find_encoding(std::string_view code) {
   return found == kEncodings.end() ? nullptr : found;
 }
 
+const Encoding& encoding_of(Type type) {
+  return *std::ranges::find(kEncodings, type, &Encoding::type);
+}
+
 SourcePtr array_source(FilePtr file, const ArrayLayout& layout, Type type) {
   const auto reader = std::make_shared<ArrayReader>(std::move(file), layout, type);
   if (type != layout.encoding->type) reader->check_values();
@@ -154,8 +158,7 @@ SourcePtr raw_source(FilePtr file, Type type) {
         "{} bytes are not a whole number of {} elements of {} bytes; check --type and the file",
         file->size(), info(type).name, bytes));
   }
-  const ArrayLayout layout{.encoding = std::ranges::find(kEncodings, type, &Encoding::type),
-                           .count = file->size() / bytes};
+  const ArrayLayout layout{.encoding = &encoding_of(type), .count = file->size() / bytes};
   return array_source(std::move(file), layout, type);
 }
 

@@ -22,6 +22,9 @@ struct Encoding {
 // Null for a dtype that has no element type here.
 const Encoding* find_encoding(std::string_view code);
 
+// The dtype that has a type's own bits.
+const Encoding& encoding_of(Type type);
+
 // An array of items in a binary file.
 struct ArrayLayout {
   const Encoding* encoding;

@@ -27,7 +27,7 @@ std::string list_columns(const Sample& sample, std::span<const std::size_t> colu
 }
 
 // Takes the first row that holds the name for the header, and so moves the start of the data.
-std::optional<Column> find_name(const File& file, Sample& sample, const std::string& name) {
+std::optional<Columns> find_name(const File& file, Sample& sample, const std::string& name) {
   const auto find_in = [&](const Row& row) -> std::optional<std::size_t> {
     std::vector<std::size_t> exact;
     std::vector<std::size_t> loose;
@@ -44,11 +44,11 @@ std::optional<Column> find_name(const File& file, Sample& sample, const std::str
     return found.empty() ? std::nullopt : std::optional(found[0]);
   };
   // Where names and cells differ in number, a name's place says nothing of its column's.
-  const auto column_at = [&](std::size_t index, const Row& row) -> Column {
+  const auto column_at = [&](std::size_t index, const Row& row) -> Columns {
     const bool too_few =
         row.cells.size() < sample.width && !row.ends_in_delimiter && &row != sample.header();
     if (sample.delimiter == kBlanks ? row.cells.size() == sample.width : !too_few)
-      return {index, &row};
+      return {{index}, &row};
     file.refuse_line(row.line,
                      fmt::format("it has {} names for {} columns; give --column the number",
                                  row.cells.size(), sample.width));
@@ -71,9 +71,9 @@ std::optional<Column> find_name(const File& file, Sample& sample, const std::str
   return std::nullopt;
 }
 
-std::vector<std::size_t> numeric_columns(const Sample& sample) {
+std::vector<std::size_t> numeric_columns(const Sample& sample, std::size_t width) {
   std::vector<std::size_t> columns;
-  for (std::size_t column = 0; column < sample.width; ++column) {
+  for (std::size_t column = 0; column < width; ++column) {
     if (sample.values_in(column) > 0) columns.push_back(column);
   }
   return columns;
@@ -116,22 +116,27 @@ void refuse_numeric_header(const File& file, const Sample& sample, std::size_t c
 
 }  // namespace
 
-Column choose_column(const File& file, Sample& sample, const std::string& wanted) {
-  const auto numeric = numeric_columns(sample);
+Columns choose_columns(const File& file, Sample& sample, const InputFile& input) {
+  const std::string& wanted = input.column;
   const auto number = parse_number<std::size_t>(wanted).value_or(0);
-  const auto width = std::max(sample.width, sample.header() ? sample.header()->cells.size() : 0);
+  const Row* header = sample.header();
+  const auto width = std::max(sample.width, header != nullptr ? header->cells.size() : 0);
+  auto numeric = numeric_columns(sample, input.keeps_shape ? width : sample.width);
   if (!wanted.empty() && (number < 1 || number > width)) {
     if (const auto named = find_name(file, sample, wanted)) return *named;
     file.refuse(fmt::format("has no column {}; give --column one of {}", excerpt(wanted),
                             list_columns(sample, numeric)));
   }
-  if (wanted.empty() && numeric.size() > 1) {
+  if (!wanted.empty()) numeric = {number - 1};
+  if (numeric.size() > 1 && !input.keeps_shape) {
     file.refuse(fmt::format("has {} columns of numbers; give --column one of {}", numeric.size(),
                             list_columns(sample, numeric)));
   }
-  const auto column = wanted.empty() ? numeric.at(0) : number - 1;
-  refuse_numeric_header(file, sample, column);
-  return {column};
+  // pandas and R label the rows in a first column that has no name.
+  if (numeric.size() > 1 && numeric[0] == 0 && header != nullptr && header->cell(0).empty())
+    numeric.erase(numeric.begin());
+  refuse_numeric_header(file, sample, numeric.at(numeric.size() - 1));
+  return {numeric};
 }
 
 }  // namespace rb

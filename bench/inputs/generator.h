@@ -25,7 +25,8 @@ inline constexpr auto kGenerators = std::to_array<Generator>({
     {Distribution::ones, "ones", "every element is 1"},
     {Distribution::sequence, "sequence", "1, 2, ... n"},
     {Distribution::wide, "wide", "both signs, exponents over most of the type's range"},
-    {Distribution::cancel, "cancel", "terms that cancel: condition number at least 1e12"},
+    {Distribution::cancel, "cancel",
+     "terms that cancel within each output, but for a tiny remainder"},
 });
 
 constexpr const Generator& info(Distribution distribution) {
@@ -35,7 +36,9 @@ constexpr const Generator& info(Distribution distribution) {
 // Why this data makes no sense for the problem, if it does not.
 std::optional<std::string> why_not_generated(Distribution distribution, const Problem& problem);
 
-// The problem's n elements, with the same bits on every machine and at every stride and offset.
-Sources generate(Distribution distribution, const Problem& problem, std::uint64_t seed);
+// The problem's n elements in memory order, with the same bits on every machine and at every stride
+// and offset. `offsets` are those of its segments, and are passed on.
+Sources generate(Distribution distribution, const Problem& problem, std::uint64_t seed,
+                 const SourcePtr& offsets = nullptr);
 
 }  // namespace rb

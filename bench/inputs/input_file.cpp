@@ -37,7 +37,8 @@ void refuse_unless_text(const File& file) {
   }
 }
 
-SourcePtr npy_source(const FilePtr& file, std::optional<Type> wanted, Account& account) {
+SourcePtr npy_source(const FilePtr& file, const InputFile& input, Account& account) {
+  const std::optional<Type> wanted = input.type;
   const ArrayLayout layout = read_npy_header(*file);
   const Encoding& stored = *layout.encoding;
   if (stored.code == "V2" && wanted != Type::bf16) {
@@ -48,7 +49,9 @@ SourcePtr npy_source(const FilePtr& file, std::optional<Type> wanted, Account& a
   const Type type = wanted.value_or(stored.type);
   account.read = fmt::format("{} elements of dtype {}", layout.count, stored.code);
   if (layout.shape.size() > 1)
-    account.read += fmt::format(" and shape {}, as one array", fmt::join(layout.shape, "x"));
+    account.read += fmt::format(" and shape {}{}", fmt::join(layout.shape, "x"),
+                                input.keeps_shape ? "" : ", as one array");
+  account.shape = layout.shape;
   if (type != stored.type || info(type).bytes != stored.bytes)
     account.read += fmt::format(", converted to {}", info(type).name);
   if (is_integer(stored.type) && stored.bytes == 2 && info(type).bytes == 2) {
@@ -75,7 +78,7 @@ SourcePtr open_input(const InputFile& input, Account& account) {
   }
   if (input.layout != TextLayout())
     file->refuse("--header, --skip, --decimal and --hash-lines are for text files");
-  if (is_npy) return npy_source(file, input.type, account);
+  if (is_npy) return npy_source(file, input, account);
   if (!input.type)
     file->refuse("a raw file does not say what it holds; add --type, as in --type f32");
   SourcePtr source = raw_source(file, *input.type);

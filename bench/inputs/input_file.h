@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "core/operator.h"
 #include "inputs/source.h"
 #include "inputs/text_layout.h"
 
@@ -13,6 +14,9 @@ struct InputFile {
   std::optional<Type> type;  // convert to this, rounding once; otherwise the file's own
   std::string column;        // of a text file: a name or a number from 1
   TextLayout layout;
+  Type text_type = Type::f32;  // a text file's own
+  Op op = Op::sum;             // for one that skips NaN, an empty or NA cell is NaN
+  bool keeps_shape = false;    // with no `column`, a table gives every column of numbers
 };
 
 // Opens a .npy, raw or text file. Anything wrong with it, or with a value's fit in the type, is

@@ -16,14 +16,14 @@ namespace {
 
 constexpr std::size_t kSampleRows = 1000;
 
-// "1,5" and "1 000" are one number or two. A header, --column or --decimal can settle it.
-bool is_two_columns(const File& file, const Sample& divided, const std::string& column,
-                    const TextLayout& layout) {
+// "1,5" and "1 000" are one number or two. A header, --column, --decimal or --axis can settle it.
+bool is_two_columns(const File& file, const Sample& divided, const InputFile& input) {
   const bool one_name = divided.start > 0 && divided.rows[divided.start - 1].cells.size() == 1;
-  const auto number = parse_number<std::size_t>(column);
+  const auto number = parse_number<std::size_t>(input.column);
   if (one_name) return number.value_or(1) > 1;
   if (divided.header() != nullptr || number) return true;
-  if (layout.decimal) return false;
+  if (input.layout.decimal) return false;
+  if (input.keeps_shape) return true;
   const Row& row = divided.data().front();
   file.refuse_line(row.line, fmt::format("{} could be one number or several; give --column N for "
                                          "several, or --decimal point or --decimal comma for one",
@@ -43,10 +43,15 @@ std::string adornment_of(std::string_view cell) {
 
 }  // namespace
 
+bool is_missing(std::string_view cell) {
+  constexpr auto kWords =
+      std::to_array<std::string_view>({"", "na", "n/a", "#n/a", "<na>", "null", "none"});
+  return cell.size() <= 4 && std::ranges::count(kWords, lower(cell)) > 0;
+}
+
 bool is_meant_as_value(std::string_view cell) {
-  constexpr std::array<std::string_view, 7> kMissing = {"na",   "n/a", "#n/a", "null",
-                                                        "none", "?",   "-"};
-  if (is_number(cell) || std::ranges::count(kMissing, lower(cell)) > 0) return true;
+  if (cell.empty()) return false;
+  if (is_number(cell) || is_missing(cell) || cell == "?" || cell == "-") return true;
   if (cell.starts_with('#') && (cell.ends_with('!') || cell.ends_with('?'))) return true;
   const auto digit = cell.find_first_of("0123456789");
   if (digit > 3 || std::ranges::any_of(cell.substr(0, digit), is_letter)) return false;
@@ -122,7 +127,8 @@ bool Sample::is_all_numbers() const {
       data(), [](const Row& row) { return std::ranges::all_of(row.cells, is_number); });
 }
 
-Sample best_sample(const File& file, const std::string& column, const TextLayout& layout) {
+Sample best_sample(const File& file, const InputFile& input) {
+  const TextLayout& layout = input.layout;
   Sample best(file, kUndivided, layout);
   const auto first = best.rows.empty() ? "" : lower(best.rows.front().cell(0));
   if (first.size() == 5 && first.starts_with("sep="))
@@ -132,7 +138,7 @@ Sample best_sample(const File& file, const std::string& column, const TextLayout
     const auto wins_tie = [&] {
       if (best.delimiter != kUndivided) return sample.is_all_numbers() && !best.is_all_numbers();
       return delimiter == '\t' || (sample.width == 1 && delimiter != kBlanks) ||
-             is_two_columns(file, sample, column, layout);
+             is_two_columns(file, sample, input);
     };
     if (sample.fitting > best.fitting ||
         (sample.fitting == best.fitting && best.fitting > 0 && wins_tie())) {

@@ -6,10 +6,13 @@
 #include <string_view>
 #include <vector>
 
+#include "inputs/input_file.h"
 #include "inputs/rows.h"
 
 namespace rb {
 
+// Empty, or a word for that: "NA", "N/A", "null".
+bool is_missing(std::string_view cell);
 // A number, or a stand-in or a botched one ("N/A", "1.2.3", "12 kg"). To take such a cell for a
 // title would lose a row in silence.
 bool is_meant_as_value(std::string_view cell);
@@ -41,16 +44,17 @@ struct Sample {
 
 inline constexpr std::array kDelimiters = {'\t', ';', '|', ',', kBlanks};
 
-// By the delimiter that fits the file best. `column` is the value of --column, or empty.
-Sample best_sample(const File& file, const std::string& column, const TextLayout& layout);
+// By the delimiter that fits the file best.
+Sample best_sample(const File& file, const InputFile& input);
 
-struct Column {
-  std::size_t index = 0;
-  const Row* names = nullptr;  // the row in which its name was found
+struct Columns {
+  std::vector<std::size_t> indices;
+  const Row* names = nullptr;  // the row in which a name was found
 };
 
-// The column that `wanted` names or numbers or, if it is empty, the only one of numbers. A name
-// may show that the data starts further down, and then moves the sample's start.
-Column choose_column(const File& file, Sample& sample, const std::string& wanted);
+// The column that the input names or numbers. Failing that, the only one of numbers or, if it keeps
+// its shape, all of them. A name may show that the data starts further down, and then moves the
+// sample's start.
+Columns choose_columns(const File& file, Sample& sample, const InputFile& input);
 
 }  // namespace rb

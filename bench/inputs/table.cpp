@@ -52,7 +52,7 @@ const Row* first_of_headers(const Sample& sample, std::size_t column) {
 
 Table find_table(const File& file, const InputFile& input) {
   const std::string& column = input.column;
-  Sample sample = best_sample(file, column, input.layout);
+  Sample sample = best_sample(file, input);
   const auto refuse_if_empty = [&] {
     if (sample.width == 0 || sample.data().empty())
       refuse_without_numbers(file, sample, input.layout);
@@ -62,20 +62,24 @@ Table find_table(const File& file, const InputFile& input) {
   Table table{.delimiter = sample.delimiter};
   table.is_one_row = column.empty() && sample.data().size() == 1 && sample.is_all_numbers() &&
                      sample.width > 1 && sample.header() == nullptr;
-  const Column chosen = table.is_one_row ? Column() : choose_column(file, sample, column);
-  table.column = chosen.index;
+  const Columns chosen = table.is_one_row ? Columns{{0}} : choose_columns(file, sample, input);
+  table.columns = chosen.indices;
+  table.names.resize(table.columns.size());
+  table.gaps_are_nan =
+      info(input.op).skips_nan() && !is_integer(input.type.value_or(input.text_type));
   refuse_if_empty();
 
   // Rows between the header and the first number may be units, but not gaps or botched values.
   while (sample.start > 1 && sample.rows[sample.start - 2].cells.size() >= sample.width) {
-    const auto cell = sample.rows[sample.start - 1].cell(table.column);
+    const auto cell = sample.rows[sample.start - 1].cell(table.columns[0]);
     if (!cell.empty() && (!mentions_number(cell) || lower(cell) == lower(column))) break;
     --sample.start;
   }
   if (const Row* names =
-          chosen.names != nullptr ? chosen.names : first_of_headers(sample, table.column)) {
+          chosen.names != nullptr ? chosen.names : first_of_headers(sample, table.columns[0])) {
     table.header_line = names->line;
-    table.name = names->cell(table.column);
+    for (std::size_t k = 0; k < table.columns.size(); ++k)
+      table.names[k] = names->cell(table.columns[k]);
     if (sample.start > 0 && sample.rows[sample.start - 1].line > names->line)
       table.units_line = sample.rows[sample.start - 1].line;
   }

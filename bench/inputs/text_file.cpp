@@ -40,14 +40,21 @@ struct PassedOver {
 void refuse_if_like_data(const File& file, const Table& table, const Row& comment,
                          std::string_view line) {
   const bool hash_is_a_cell = table.delimiter == kBlanks && trim(line).find_first_of(" \t") == 1;
-  if (table.column == 0 || comment.line <= table.header_line || hash_is_a_cell ||
+  const std::size_t column = table.columns.back();
+  if (column == 0 || comment.line <= table.header_line || hash_is_a_cell ||
       comment.cells.size() > table.most_cells || comment.cells.size() < table.fewest_cells ||
-      !is_number(comment.cell(table.column)))
+      !is_number(comment.cell(column)))
     return;
   file.refuse_line(
       comment.line,
       fmt::format("{} could be a comment or a row; give --hash-lines comments or --hash-lines data",
                   excerpt(line)));
+}
+
+// Whether a line that makes no row stands for a row of missing cells, should data follow it.
+bool is_gap(const Table& table, std::uint64_t number, std::string_view line) {
+  if (!table.gaps_are_nan || number < table.header_line) return false;
+  return !trim(line).empty() || (table.most_cells == 1 && number > table.first_line);
 }
 
 // Calls `visit(row)` for each row of data while it returns true.
@@ -58,7 +65,12 @@ PassedOver for_each_row(const File& file, const Table& table, const TextLayout& 
   PassedOver passed;
   // An empty line counts only between two rows of data, where it may stand for a missing number.
   std::optional<PassedOver> with_empties;
+  std::uint64_t gaps = 0;
   const auto pass = [&](std::uint64_t line, bool is_empty) {
+    if (is_empty && !layout.skips(line) && is_gap(table, line, reader.line())) {
+      ++gaps;
+      return;
+    }
     if (is_empty && line < table.first_line) return;
     if (is_empty && !with_empties) with_empties = passed;
     if (with_empties) with_empties->add(line, is_empty ? "" : trim(reader.line()));
@@ -76,16 +88,23 @@ PassedOver for_each_row(const File& file, const Table& table, const TextLayout& 
       continue;
     }
     if (with_empties) passed = *std::exchange(with_empties, std::nullopt);
+    for (; gaps > 0; --gaps) {
+      Row gap{.line = row.line, .last_line = row.line, .ends_in_delimiter = true};
+      visit(gap);
+    }
     if (!visit(row)) break;
   }
   return passed;
 }
 
-std::span<const std::string> chosen_cells(const Table& table, const Row& row) {
-  if (table.is_one_row) return row.cells;
-  return std::span(row.cells)
-      .subspan(std::min(table.column, row.cells.size()))
-      .first(table.column < row.cells.size() ? 1 : 0);
+// Calls `visit(column, cell)` for each cell of a row that is to be an element.
+template <class Visit>
+void for_each_cell(const Table& table, const Row& row, Visit visit) {
+  const std::size_t count = table.is_one_row ? row.cells.size() : table.columns.size();
+  for (std::size_t k = 0; k < count; ++k) {
+    const std::size_t column = table.is_one_row ? k : table.columns[k];
+    visit(column, row.cell(column));
+  }
 }
 
 // The first cell that only one mark can read decides. Failing that, "1.234" has a decimal point,
@@ -96,8 +115,8 @@ char decimal_mark(const File& file, const Table& table, const TextLayout& layout
   std::uint64_t doubtful_line = 0;
   std::string doubtful;
   for_each_row(file, table, layout, [&](const Row& row) {
-    for (const auto& cell : chosen_cells(table, row)) {
-      if (mark != 0 || cell.find_first_of(".,") == std::string::npos) continue;
+    for_each_cell(table, row, [&](std::size_t /*column*/, std::string_view cell) {
+      if (mark != 0 || cell.find_first_of(".,") == std::string::npos) return;
       const bool point = parse_decimal(cell, '.').has_value();
       if (point != parse_decimal(cell, ',').has_value()) {
         mark = point ? '.' : ',';
@@ -106,7 +125,7 @@ char decimal_mark(const File& file, const Table& table, const TextLayout& layout
         doubtful = cell;
         doubtful_line = row.line;
       }
-    }
+    });
     return mark == 0;
   });
   if (mark == 0 && !doubtful.empty()) {
@@ -118,14 +137,28 @@ char decimal_mark(const File& file, const Table& table, const TextLayout& layout
   return mark == 0 ? '.' : mark;
 }
 
-void check_shape(const File& file, const Table& table, const Row& row) {
-  if (!table.is_one_row && row.cell(table.column).empty()) {
-    file.refuse_line(
-        row.line,
-        fmt::format("column {} is empty; fill it in, with NaN if need be, or give --skip {}",
-                    table.column + 1, row.line));
-  }
-  if (row.cells.size() > table.most_cells || row.cells.size() < table.fewest_cells) {
+void refuse_gaps(const File& file, const Table& table, const Row& row, Op op) {
+  const auto* nan_form = std::ranges::find(kOperators, op, &Operator::nan_form_of);
+  const auto use_nan_form = [&] {
+    return nan_form == kOperators.end()
+               ? ""
+               : fmt::format("give --op {} to leave out such cells, ", nan_form->name);
+  };
+  for_each_cell(table, row, [&](std::size_t column, std::string_view cell) {
+    if (!is_missing(cell)) return;
+    file.refuse_line(row.line,
+                     fmt::format("{}; {}fill it in, with NaN if need be, or give --skip {}",
+                                 cell.empty() ? fmt::format("column {} is empty", column + 1)
+                                              : not_a_number(cell),
+                                 use_nan_form(), row.line));
+  });
+}
+
+void check_width(const File& file, const Table& table, const Row& row) {
+  const bool ends_in_gaps = table.gaps_are_nan && row.ends_in_delimiter &&
+                            (table.delimiter != kBlanks || row.cells.empty());
+  if (row.cells.size() > table.most_cells ||
+      (row.cells.size() < table.fewest_cells && !ends_in_gaps)) {
     const bool blames_header = row.line == table.first_line && table.header_line > 0;
     file.refuse_line(row.line,
                      fmt::format("the table is {} wide but this row is {}; put quotation marks "
@@ -147,7 +180,7 @@ const std::string* total_label(const Row& row) {
   return label == row.cells.end() ? nullptr : &*label;
 }
 
-std::string why_unreadable(const std::string& cell, char mark, Type type, std::uint64_t line) {
+std::string why_unreadable(std::string_view cell, char mark, Type type, std::uint64_t line) {
   if (parse_decimal(cell, mark)) {
     return fmt::format("{} does not fit {}; {}", excerpt(cell), info(type).name,
                        type == Type::f64 || type == Type::c128
@@ -162,13 +195,27 @@ std::string why_unreadable(const std::string& cell, char mark, Type type, std::u
                      not_a_number(cell), line);
 }
 
+// "column 2 ('price')", or "columns 1, 2, 3"
+std::string describe_columns(const Table& table) {
+  constexpr std::size_t kListed = 8;
+  const std::size_t count = table.columns.size();
+  std::string text = count == 1 ? "column" : "columns";
+  for (std::size_t k = 0; k < count; ++k) {
+    if (k >= kListed && k + 1 < count) continue;
+    text += k == 0 ? " " : k > kListed ? ", ..., " : ", ";
+    text += std::to_string(table.columns[k] + 1);
+    if (!table.names[k].empty()) text += " (" + excerpt(table.names[k]) + ")";
+  }
+  return text;
+}
+
 std::string describe(const Table& table, const Source& source, std::uint64_t last_line,
-                     const PassedOver& passed) {
+                     std::uint64_t gaps, const PassedOver& passed) {
   std::string text = fmt::format("{} number{} from ", source.size(), source.size() == 1 ? "" : "s");
   text += table.is_one_row ? fmt::format("line {}", last_line)
-                           : fmt::format("column {}{}, lines {} to {}", table.column + 1,
-                                         table.name.empty() ? "" : " (" + excerpt(table.name) + ")",
+                           : fmt::format("{}, lines {} to {}", describe_columns(table),
                                          table.first_line, last_line);
+  if (gaps > 0) text += fmt::format("; {} missing, and read as NaN", gaps);
   text += table.header_line > 0 ? fmt::format("; header on line {}; ", table.header_line)
                                 : "; no header; ";
   text += passed.text();
@@ -183,7 +230,7 @@ std::string describe(const Table& table, const Source& source, std::uint64_t las
 }  // namespace
 
 SourcePtr text_source(const File& file, const InputFile& input, Account& account) {
-  const Type type = input.type.value_or(Type::f32);
+  const Type type = input.type.value_or(input.text_type);
   const TextLayout& layout = input.layout;
   const Table table = find_table(file, input);
   const char mark = decimal_mark(file, table, layout);
@@ -191,8 +238,10 @@ SourcePtr text_source(const File& file, const InputFile& input, Account& account
   std::vector<std::byte> held;
   std::shared_ptr<File> spilled;
   Row last;
+  std::uint64_t gaps = 0;
   const PassedOver passed = for_each_row(file, table, layout, [&](Row& row) {
-    check_shape(file, table, row);
+    if (!table.gaps_are_nan) refuse_gaps(file, table, row, input.op);
+    check_width(file, table, row);
     if (row.last_line > row.line && account.doubts.empty()) {
       account.doubts.push_back(fmt::format(
           "lines {} to {} were read as one row, because quotation marks enclose their line breaks",
@@ -205,13 +254,17 @@ SourcePtr text_source(const File& file, const InputFile& input, Account& account
                       "{0} if it is",
                       last.line, excerpt(*label)));
     }
-    for (const auto& cell : chosen_cells(table, row)) {
-      const auto decimal = parse_decimal(cell, mark);
+    for_each_cell(table, row, [&](std::size_t /*column*/, std::string_view cell) {
+      auto decimal = parse_decimal(cell, mark);
+      if (!decimal && is_missing(cell)) {
+        decimal = Decimal{Decimal::Kind::nan};
+        ++gaps;
+      }
       held.resize(held.size() + info(type).bytes);
       if (!decimal || !store_decimal(*decimal, type, &held[held.size() - info(type).bytes])) {
         file.refuse_line(row.line, why_unreadable(cell, mark, type, row.line));
       }
-    }
+    });
     if (held.size() >= kMostBytesHeld) {
       if (!spilled) spilled = File::temporary(file.path());
       spilled->append(held);
@@ -231,12 +284,16 @@ SourcePtr text_source(const File& file, const InputFile& input, Account& account
     account.doubts.push_back(
         fmt::format("line {0} has no number in column {1}, and was passed over as a row of units; "
                     "give --skip {0} if that is right",
-                    table.units_line, table.column + 1));
+                    table.units_line, table.columns[0] + 1));
   }
 
   if (spilled) spilled->append(held);
   SourcePtr source = spilled ? raw_source(spilled, type) : source_from_bytes(type, std::move(held));
-  account.read = describe(table, *source, last.last_line, passed);
+  account.read = describe(table, *source, last.last_line, gaps, passed);
+  if (const std::size_t width = table.columns.size(); width > 1) {
+    account.shape = {source->size() / width, width};
+    account.names = table.names;
+  }
   return source;
 }
 

@@ -28,8 +28,10 @@ struct TextLayout {
 
 // What was made of an input file, for its user to see.
 struct Account {
-  std::string read;                 // "3 numbers from column 2 ..."
-  std::vector<std::string> doubts;  // where the file may have meant something else
+  std::string read;                  // "3 numbers from column 2 ..."
+  std::vector<std::string> doubts;   // where the file may have meant something else
+  std::vector<std::uint64_t> shape;  // of a .npy array or a whole table; otherwise empty
+  std::vector<std::string> names;    // of a whole table's columns
 };
 
 }  // namespace rb

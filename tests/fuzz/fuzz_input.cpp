@@ -1,5 +1,5 @@
 // Any bytes must be either refused in one line or readable to the end. The first byte chooses
-// --type and the second --column.
+// --type, and the second --column, --axis and whether NaN is skipped.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -21,7 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
 
   constexpr std::array kColumns = {"", "1", "2", "a", "2024"};
   rb::InputFile file{.path = "/proc/self/fd/" + std::to_string(descriptor),
-                     .column = kColumns.at(data[1] % kColumns.size())};
+                     .column = kColumns.at(data[1] % kColumns.size()),
+                     .op = (data[1] & 0x40) != 0 ? rb::Op::nansum : rb::Op::sum,
+                     .keeps_shape = (data[1] & 0x80) != 0};
   if (data[0] % 16 < rb::kTypes.size()) file.type = rb::kTypes.at(data[0] % 16).id;
 
   rb::SourcePtr source;

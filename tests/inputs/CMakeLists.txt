@@ -1,4 +1,4 @@
-rb_test(inputs SOURCES generator_test.cpp input_file_test.cpp text_file_test.cpp
+rb_test(inputs SOURCES cancelling_test.cpp generator_test.cpp input_file_test.cpp text_file_test.cpp
   LIBRARIES rb_inputs rb_oracle)
 
 add_executable(print_input print_input.cpp)

@@ -10,6 +10,7 @@
 #include "inputs/digest.h"
 #include "inputs/random.h"
 #include "inputs/scalar.h"
+#include "inputs/segments.h"
 
 namespace rb {
 namespace {
@@ -45,6 +46,15 @@ TEST(Generators, HaveTheSameBitsOnEveryMachine) {
     });
     EXPECT_EQ(digest.text(), pinned.at(static_cast<std::size_t>(generator.id))) << generator.name;
   }
+}
+
+TEST(Generators, CutTheSameSegmentsOnEveryMachine) {
+  Digest digest;
+  for (const char* generator : {"uniform:16", "power_law", "one_giant"}) {
+    const Segments segments = counted({.generator = generator, .asked_type = Type::i64}, 99'999, 1);
+    digest.add(elements(offsets_of(segments, 99'999, 1)));
+  }
+  EXPECT_EQ(digest.text(), "PIN");
 }
 
 TEST(Generators, DrawFromSplitMix64) {
