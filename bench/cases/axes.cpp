@@ -73,55 +73,96 @@ std::string skip_text(const TextLayout& layout) {
   return items.empty() ? "none" : fmt::format("{}", fmt::join(items, ","));
 }
 
+Shape shape_from(Text text) {
+  Shape shape;
+  if (text.empty()) return shape;
+  for (const auto& factor : split(text, 'x'))
+    shape.push_back(number_from("--shape", factor, 0UL, kMostElements));
+  return shape;
+}
+
+std::optional<Type> offsets_type_named(Text name) {
+  if (name.empty()) return std::nullopt;
+  const auto* type = std::ranges::find(kTypes, lower(name), &TypeInfo::name);
+  if (type != kTypes.end() && is_integer(type->id)) return type->id;
+  throw UsageError(fmt::format("unknown --offsets-type '{}': choose i32, u32, i64 or u64", name));
+}
+
 constexpr auto kMostStride = static_cast<std::int64_t>(kMostElements);
 
 constexpr auto kAxes = std::to_array<Axis>({
     {"device", "--device", "LIST", "host, opencl[:N], cuda[:N], cpu, gpu, or part of a name [all]",
-     false, false, &Selection::devices, [](const Workload& w) { return w.device; },
+     false, Axis::kText, &Selection::devices, [](const Workload& w) { return w.device; },
      [](Workload& w, Text text) { w.device = text; }},
-    {"op", "--op", "LIST", "operators [sum,dot]", false, false, &Selection::ops,
+    {"op", "--op", "LIST", "operators [sum,dot]", false, Axis::kText, &Selection::ops,
      [](const Workload& w) { return std::string(info(w.op).name); },
      [](Workload& w, Text text) { w.op = id_named(kOperators, "--op", text); }},
-    {"type", "--type", "LIST", "element types [f32, or the input file's]", false, false,
+    {"type", "--type", "LIST", "element types [f32, or the input file's]", false, Axis::kText,
      &Selection::types, [](const Workload& w) { return std::string(info(w.type).name); },
      [](Workload& w, Text text) { w.type = id_named(kTypes, "--type", text); }},
     {"n", "--size", "LIST", "elements: 1000, 1e6, 2^20, or 2^10..2^28 in steps of 4 [a sweep]",
-     true, true, &Selection::sizes, [](const Workload& w) { return std::to_string(w.n); },
+     true, Axis::kNumber, &Selection::sizes, [](const Workload& w) { return std::to_string(w.n); },
      [](Workload& w, Text text) { w.n = number_from("--size", text, 0UL, kMostElements); }},
-    {"data", "--data", "LIST", "generators [uniform]", true, false, &Selection::generators,
+    {"shape", "--shape", "LIST", "an array in C order: 4096x1024, or nx1024 to fill --size", true,
+     Axis::kShape, &Selection::shapes, [](const Workload& w) { return shape_text(w.shape); },
+     [](Workload& w, Text text) { w.shape = shape_from(text); }, true},
+    {"axis", "--axis", "K", "the axis to reduce; -1 is the last [none: the whole array]", true,
+     Axis::kNumber, nullptr,
+     [](const Workload& w) { return w.axis ? std::to_string(*w.axis) : ""; },
+     [](Workload& w, Text text) {
+       if (!text.empty()) w.axis = number_from("--axis", text, -64, 63);
+     },
+     true},
+    {"segments", "--segments", "FILE|LIST", "offsets, or uniform:MAX, power_law, one_giant", true,
+     Axis::kText, &Selection::segments, [](const Workload& w) { return w.segments_label(); },
+     [](Workload& w, Text text) {
+       if (w.segments.file.empty()) w.segments.generator = text;
+     },
+     true},
+    {"offsets_type", "--offsets-type", "TYPE",
+     "i32, u32, i64 or u64 [a .npy file's, or i32 if they fit]", true, Axis::kText, nullptr,
+     [](const Workload& w) {
+       return std::string(w.segments.asked_type ? info(*w.segments.asked_type).name : "");
+     },
+     [](Workload& w, Text text) { w.segments.asked_type = offsets_type_named(text); }, true},
+    {"ddof", "--ddof", "K", "var and std divide by the count of elements less K [0]", true,
+     Axis::kNumber, nullptr, [](const Workload& w) { return std::to_string(w.ddof); },
+     [](Workload& w, Text text) { w.ddof = number_from("--ddof", text, 0UL, kMostElements); }},
+    {"data", "--data", "LIST", "generators [uniform]", true, Axis::kText, &Selection::generators,
      [](const Workload& w) { return w.data.label(); },
      [](Workload& w, Text text) {
        if (w.data.files.empty()) w.data.generator = id_named(kGenerators, "--data", text);
      }},
-    {"seed", "--seed", "N", "of the generators [1]", true, true, nullptr,
+    {"seed", "--seed", "N", "of the generators [1]", true, Axis::kNumber, nullptr,
      [](const Workload& w) { return std::to_string(w.data.seed); },
      [](Workload& w, Text text) { w.data.seed = number_from("--seed", text, 0UL, UINT64_MAX); }},
-    {"stride", "--stride", "K", "element i is x[offset + i * stride] [1]", true, true, nullptr,
-     [](const Workload& w) { return std::to_string(w.stride); },
+    {"stride", "--stride", "K", "element i is x[offset + i * stride] [1]", true, Axis::kNumber,
+     nullptr, [](const Workload& w) { return std::to_string(w.stride); },
      [](Workload& w, Text text) {
        w.stride = number_from("--stride", text, -kMostStride, kMostStride);
      }},
-    {"offset", "--offset", "K", "[0]", true, true, nullptr,
+    {"offset", "--offset", "K", "[0]", true, Axis::kNumber, nullptr,
      [](const Workload& w) { return std::to_string(w.offset); },
      [](Workload& w, Text text) { w.offset = number_from("--offset", text, 0UL, kMostElements); }},
     {"cache", "--cache", "warm|cold", "cold rotates through copies of the input [cold]", true,
-     false, nullptr, [](const Workload& w) { return std::string(w.cold ? "cold" : "warm"); },
+     Axis::kText, nullptr, [](const Workload& w) { return std::string(w.cold ? "cold" : "warm"); },
      [](Workload& w, Text text) { w.cold = is_cold(text); }},
     {"header", "--header", "LINE|none", "the line of a text file that names its columns [auto]",
-     true, false, nullptr,
+     true, Axis::kText, nullptr,
      [](const Workload& w) -> std::string {
        const auto line = w.data.layout.header;
        return !line ? "auto" : *line == 0 ? "none" : std::to_string(*line);
      },
      [](Workload& w, Text text) { w.data.layout.header = header_line(text); }},
-    {"skip", "--skip", "LINES|none", "lines of a text file to pass over, as in 2,7..9", true, false,
-     nullptr, [](const Workload& w) { return skip_text(w.data.layout); },
+    {"skip", "--skip", "LINES|none", "lines of a text file to pass over, as in 2,7..9", true,
+     Axis::kText, nullptr, [](const Workload& w) { return skip_text(w.data.layout); },
      [](Workload& w, Text text) { w.data.layout.skip = skipped_lines(text); }},
-    {"decimal", "--decimal", "point|comma", "the decimal mark of a text file [auto]", true, false,
-     nullptr, [](const Workload& w) { return kDecimal.name_of(w.data.layout.decimal); },
+    {"decimal", "--decimal", "point|comma", "the decimal mark of a text file [auto]", true,
+     Axis::kText, nullptr,
+     [](const Workload& w) { return kDecimal.name_of(w.data.layout.decimal); },
      [](Workload& w, Text text) { w.data.layout.decimal = kDecimal.named(text); }},
     {"hash_lines", "--hash-lines", "comments|data", "what lines that begin with # are [auto]", true,
-     false, nullptr,
+     Axis::kText, nullptr,
      [](const Workload& w) { return kHashLines.name_of(w.data.layout.hash_lines_are_data); },
      [](Workload& w, Text text) { w.data.layout.hash_lines_are_data = kHashLines.named(text); }},
 });
@@ -133,10 +174,20 @@ std::span<const Axis> axes() { return kAxes; }
 Params unusual_axes(const Workload& workload) {
   Params unusual;
   for (const Axis& axis : kAxes) {
-    if (axis.list != nullptr || axis.get(workload) == axis.get({})) continue;
+    if (axis.has_fixed_place() || axis.get(workload) == axis.get({})) continue;
     unusual[axis.field] = axis.get(workload);
   }
   return unusual;
+}
+
+bool chooses_cases(const Selection& selection) {
+  const auto is_given = [&](const Axis& axis) {
+    return axis.list != nullptr && axis.list != &Selection::devices &&
+           !(selection.*axis.list).empty();
+  };
+  return std::ranges::any_of(kAxes, is_given) || !unusual_axes(selection.common).empty() ||
+         !selection.strategies.empty() || !selection.params.empty() || !selection.files.empty() ||
+         !selection.columns.empty();
 }
 
 std::string case_name(const Workload& workload, const std::string& strategy,

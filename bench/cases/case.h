@@ -8,6 +8,7 @@
 #include "core/problem.h"
 #include "core/strategy.h"
 #include "inputs/generator.h"
+#include "inputs/segments.h"
 #include "inputs/text_layout.h"
 #include "oracle/verdict.h"
 
@@ -26,6 +27,15 @@ struct Data {
   friend bool operator==(const Data&, const Data&) = default;
 };
 
+// The extents of an array in C order.
+using Shape = std::vector<std::uint64_t>;
+
+inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
+
+std::string shape_text(const Shape& shape);  // "4096x1024"
+// Throws UsageError if the extents other than 0 make more than kMostElements.
+std::uint64_t elements_in(const Shape& shape);
+
 // What the cases of one group share: a device and an input.
 struct Workload {
   std::string device;
@@ -36,9 +46,21 @@ struct Workload {
   std::uint64_t offset = 0;
   Data data;
   bool cold = true;
+  Shape shape{};              // of the n elements; empty unless --shape or --axis was given
+  std::optional<int> axis{};  // of the shape, from the front
+  Segments segments{};
+  std::uint64_t ddof = 0;  // 0 but for the variance family
 
+  // With neither an axis nor segments. Its problem may be whole even otherwise, as one row is.
+  [[nodiscard]] bool is_whole() const { return !axis && !segments.given(); }
+  [[nodiscard]] std::string segments_label() const;  // "power_law", "file:cuts", or empty
+  [[nodiscard]] Shape output_shape() const;          // empty for one number
   // As in BLAS, a stride below 1 leaves no elements.
   [[nodiscard]] Problem problem() const;
+  // What any strategy must read and write.
+  [[nodiscard]] std::uint64_t bytes() const;
+  // What is left without the size, the shape, the axis and the segments.
+  [[nodiscard]] Workload without_geometry() const;
   friend bool operator==(const Workload&, const Workload&) = default;
 };
 
@@ -71,6 +93,7 @@ struct Settings {
   double budget = 0.25;
   double timeout = 60;
   double tolerance = kDefaultTolerance;
+  std::string save{};  // a .npy file for the outputs of the only case
 };
 
 }  // namespace rb

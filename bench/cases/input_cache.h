@@ -14,13 +14,13 @@ class InputCache {
  public:
   Sources sources_for(const Workload& workload);
 
-  // The files as they are, with no stride or offset. Throws UsageError.
-  const std::vector<SourcePtr>& whole_files(const Data& data, std::optional<Type> type);
+  // The workload's files as they are, with no stride or offset. Throws UsageError.
+  const std::vector<SourcePtr>& whole_files(const Workload& workload, std::optional<Type> type);
   // Of each of those.
   [[nodiscard]] const std::vector<Account>& accounts() const { return accounts_; }
 
  private:
-  Data data_;
+  Workload opened_for_;
   std::vector<SourcePtr> files_;
   std::vector<Account> accounts_;
 };

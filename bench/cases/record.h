@@ -20,6 +20,17 @@ struct Repetition {
   std::optional<double> device;
 };
 
+// The note of a case that names the file to which --save wrote its outputs.
+inline constexpr const char* kSavedNote = "saved";
+
+// One of the outputs that `reduce` shows.
+struct ShownOutput {
+  std::uint64_t index = 0;
+  std::string name;  // of a table's column
+  std::string value;
+  std::string expected;
+};
+
 // What became of a case. docs/result-format.md explains the fields.
 struct Outcome {
   Status status = Status::ok;
@@ -47,6 +58,7 @@ struct Outcome {
   std::optional<std::uint64_t> output_index;
   std::string output_digest;
   std::optional<bool> batch_invariant;
+  std::vector<ShownOutput> shown_outputs;  // all of a few, or the first and last of many
 
   // Gives the case a status at which it has no speed to show.
   void drop(Status why, std::string sentence, Reason code) {

@@ -20,6 +20,8 @@ struct Selection {
   Words ops;
   Words types;
   Words sizes;
+  Words shapes;
+  Words segments;
   Words generators;
   Words params;
   Words files;
@@ -36,7 +38,6 @@ Words names_in(const Table& table) {
   return names;
 }
 
-inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
 // Parsed here and not by CLI11, which follows the locale, wraps negatives and takes 010 as octal.
 template <class Number>
 Number number_from(const std::string& flag, const std::string& text, Number least, Number most) {

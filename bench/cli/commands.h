@@ -26,7 +26,7 @@ inline constexpr auto kCommands = std::to_array<Command>({
     {"run", run_command, "Verify and time the selected cases (the default)"},
     {"reduce", run_command, "Show each strategy's answer beside the exact one, untimed"},
     {"devices", devices_command, "Show the devices, and why an expected one is missing"},
-    {"list", list_command, "Show the strategies, operators, types and generators"},
+    {"list", list_command, "Show the strategies, operators, types, generators and segments"},
     {"check", check_command, "Test the devices, and every strategy on them"},
     {"tune", tune_command, "Search a strategy's parameters, and remember the winners"},
     {"export", export_command, "Write the winning case as a kernel and a host program"},

@@ -20,6 +20,7 @@ constexpr const char* kExamples = R"(Examples:
   reducebench --device gpu --op iamax --size 2^10..2^28
   reducebench --input readings.npy             which strategy suits my array?
   reducebench reduce --input prices.csv --column total --type f64
+  reducebench --op var --axis 1                a variance for each row, at several lengths
   reducebench check --device opencl:0          can this driver be trusted?
   reducebench --kernel dot.cl --op dot         is my kernel right, and how fast is it?
   reducebench tune --device gpu --op sum       find the best parameters, for later runs to use
@@ -34,7 +35,11 @@ void add_axes(FlagGroup& flags, Selection& selection, bool of_input) {
     if (axis.list != nullptr) {
       flags.list(axis.flag, axis.placeholder, selection.*axis.list, axis.help);
     } else {
-      const auto set = [&](const std::string& given) { axis.set(selection.common, given); };
+      const auto set = [&](const std::string& given) {
+        if (axis.is_optional && given.empty())
+          throw UsageError(fmt::format("{} is empty: give it a value, or leave it out", axis.flag));
+        axis.set(selection.common, given);
+      };
       flags.value(axis.flag, axis.placeholder, set, axis.help);
     }
   }
@@ -196,6 +201,9 @@ void add_flags(CLI::App& command, Options& options) {
   } else {
     add_measuring(command, options);
     add_output(command, options);
+    if (name != "reduce") return;
+    FlagGroup(command, "Output")
+        .text("--save", "FILE.npy", options.settings.save, "the outputs of the one selected case");
   }
 }
 

@@ -7,6 +7,7 @@
 #include "cli/commands.h"
 #include "cli/console/output.h"
 #include "inputs/generator.h"
+#include "inputs/segments.h"
 
 namespace rb {
 namespace {
@@ -54,6 +55,8 @@ ExitStatus list_command(const Options& /*options*/) {
   for (const TypeInfo& type : kTypes) print_entry(type.name, type.description);
   print_heading("Generators (--data)");
   for (const Generator& generator : kGenerators) print_entry(generator.name, generator.description);
+  print_heading("Segments (--segments, which also takes a file of offsets)");
+  for (const auto& [name, description] : kSegmentGenerators) print_entry(name, description);
   return kFine;
 }
 

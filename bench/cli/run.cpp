@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
+#include <functional>
 
 #include "cases/axes.h"
 #include "cli/commands.h"
@@ -13,6 +15,7 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "machine/timing_hazards.h"
+#include "results/atomic_file.h"
 #include "results/result_file.h"
 #include "select/baseline.h"
 #include "tune/tuning_file.h"
@@ -21,18 +24,25 @@
 namespace rb {
 namespace {
 
-void refuse_other_selection(const Selection& selection) {
-  bool selects = !unusual_axes(selection.common).empty() || !selection.strategies.empty() ||
-                 !selection.params.empty() || !selection.files.empty() ||
-                 !selection.columns.empty();
-  for (const Axis& axis : axes()) {
-    if (axis.list == nullptr || axis.list == &Selection::devices) continue;
-    selects = selects || !(selection.*axis.list).empty();
-  }
-  if (selects) {
+void check_saving(const Options& options, const Session& session, const Schedule& schedule) {
+  const std::string& path = options.settings.save;
+  std::ptrdiff_t cases = 0;
+  for (const CaseGroup& group : schedule)
+    cases += std::ranges::count_if(group.cases, [](const Case& spec) { return !spec.skip; });
+  if (cases > 1) {
     throw UsageError(
-        "--like selects the cases: narrow it with --device or --benchmark_filter only");
+        fmt::format("--save writes the outputs of one case, and {} are selected: give one "
+                    "--device, --strategy, --op and size",
+                    cases));
   }
+  session.refuse_if_input("--save", path);
+  if (!AtomicFile(path).is_replaceable())
+    throw UsageError(fmt::format("--save {}: name a regular file", path));
+  const auto resolved = [](const std::string& name) {
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(name));
+  };
+  if (!options.out.empty() && resolved(path) == resolved(options.out))
+    throw UsageError(fmt::format("--save and --out both name {}: write two files", path));
 }
 
 std::pair<Schedule, Settings> schedule_run(const Options& options, Session& session) {
@@ -42,7 +52,10 @@ std::pair<Schedule, Settings> schedule_run(const Options& options, Session& sess
     apply_tuning(chosen.schedule, TuningFile(options.tuning), session.selected, session.catalogue,
                  session.warnings);
   } else {
-    refuse_other_selection(options.selection);
+    if (chooses_cases(options.selection)) {
+      throw UsageError(
+          "--like selects the cases: narrow it with --device or --benchmark_filter only");
+    }
     chosen = read_baseline(options.like, session.selected, session.catalogue);
     apply_filter(chosen.schedule, options.selection.filter);
     for (const auto& name : chosen.absent_devices) {
@@ -54,9 +67,11 @@ std::pair<Schedule, Settings> schedule_run(const Options& options, Session& sess
   session.inputs.insert(options.selection.files.begin(), options.selection.files.end());
   for (const CaseGroup& group : chosen.schedule) {
     session.inputs.insert(group.workload.data.files.begin(), group.workload.data.files.end());
+    session.inputs.insert(group.workload.segments.file);
   }
   // Judged before the ranks divide it: one that is left with nothing has not been misused.
   if (!options.list_only || chosen.schedule.empty()) require_work(chosen.schedule);
+  if (!options.settings.save.empty()) check_saving(options, session, chosen.schedule);
   std::erase_if(chosen.schedule,
                 [&](const CaseGroup& group) { return !session.owns(group.workload.device); });
   Settings settings = options.like.empty()
@@ -73,14 +88,17 @@ bool is_budgeted(const Schedule& schedule) {
 }
 
 std::string describe(const Workload& workload) {
-  return fmt::format("{} {} {} {} {}", workload.device, info(workload.op).name,
-                     info(workload.type).name, workload.data.label(), format_count(workload.n));
+  const std::string geometry = geometry_label(workload);
+  return fmt::format("{} {} {} {} {}{}", workload.device, info(workload.op).name,
+                     info(workload.type).name, workload.data.label(), format_count(workload.n),
+                     geometry.empty() ? "" : ", " + geometry);
 }
 
 // What fits about one screen.
 bool is_short(const std::vector<Series>& series, Records records) {
-  constexpr std::size_t kMostCases = 24;
-  return series.size() <= 1 || records.size() <= kMostCases;
+  constexpr std::ptrdiff_t kMostCases = 24;
+  return series.size() <= 1 ||
+         std::ranges::count_if(records, std::not_fn(is_out_of_place)) <= kMostCases;
 }
 
 void print_results(Records records, const Options& options, const Session& session, bool timed) {
@@ -96,6 +114,11 @@ void print_results(Records records, const Options& options, const Session& sessi
   const auto is_tuned = [](const Record& one) { return one.spec.tuned; };
   if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
     print_line("Tuned parameters: " + TuningFile(options.tuning).path());
+  }
+  for (const Record& record : records) {
+    if (const auto saved = record.outcome.notes.find(kSavedNote);
+        saved != record.outcome.notes.end())
+      print_line("Outputs: " + saved->second);
   }
   if (timed) print_recommendations(series, session.devices, session.catalogue);
 }

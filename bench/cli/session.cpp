@@ -75,6 +75,14 @@ Session::Session(const Options& options)
   }
 }
 
+void Session::refuse_if_input(std::string_view flag, const std::string& path) const {
+  for (const auto& input : inputs) {
+    std::error_code ignored;
+    if (!std::filesystem::equivalent(path, input, ignored)) continue;
+    throw UsageError(fmt::format("{} {} is one of the inputs: write to another file", flag, path));
+  }
+}
+
 bool Session::owns(const std::string& device) const {
   return std::ranges::count(devices, device, &DeviceInfo::id) > 0;
 }
@@ -91,11 +99,7 @@ void Session::record(bool has_file, ResultDocument& document,
   std::optional<ResultFile> file;
   if (has_file) {
     const std::string path = result_path(options_.out, rank);
-    for (const auto& input : inputs) {
-      std::error_code ignored;
-      if (!std::filesystem::equivalent(path, input, ignored)) continue;
-      throw UsageError(fmt::format("--out {} is one of the inputs: write to another file", path));
-    }
+    refuse_if_input("--out", path);
     file.emplace(path, is_dated(options_.out));
   }
   defer_interruptions();

@@ -28,6 +28,9 @@ class Session {
               const std::function<void(const Checkpoint&)>& work,
               const std::function<void()>& conclude) const;
 
+  // Throws UsageError if writing to `path`, as `flag` asks, would replace one of the inputs.
+  void refuse_if_input(std::string_view flag, const std::string& path) const;
+
   // False for a device that another rank is to use.
   [[nodiscard]] bool owns(const std::string& device) const;
 

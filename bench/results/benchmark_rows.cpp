@@ -55,8 +55,7 @@ std::vector<Json> benchmark_rows(const Record& record, std::size_t family) {
     };
     put("real_time", repetition.wall * 1e9);
     put("cpu_time", repetition.cpu * 1e9);
-    put("bytes_per_second",
-        static_cast<double>(record.workload.problem().bytes()) / repetition.wall);
+    put("bytes_per_second", static_cast<double>(record.workload.bytes()) / repetition.wall);
     if (repetition.device) put("device_time", *repetition.device * 1e9);
     rows.push_back(std::move(row));
   }

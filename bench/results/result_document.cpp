@@ -39,13 +39,21 @@ Json params_json(const Params& params) {
   return object;
 }
 
+Json axis_json(const Axis& axis, const Workload& workload) {
+  const std::string text = axis.get(workload);
+  if (axis.is_optional && text.empty()) return {};
+  if (axis.kind == Axis::kShape) return workload.shape;
+  return axis.kind == Axis::kNumber ? Json::parse(text) : Json(text);
+}
+
 Json case_json(const Record& record) {
   const auto& [workload, spec, outcome] = record;
   Json entry = {{"name", spec.name}, {"strategy", spec.strategy}};
-  for (const Axis& axis : axes()) {
-    entry[axis.field] = axis.is_number ? Json::parse(axis.get(workload)) : Json(axis.get(workload));
-  }
-  entry.update({{"files", workload.data.files},
+  for (const Axis& axis : axes()) entry[axis.field] = axis_json(axis, workload);
+  if (info(workload.op).family != Family::variance) entry["ddof"] = nullptr;
+  entry.update({{"outputs", workload.problem().outputs()},
+                {"files", workload.data.files},
+                {"segments_file", or_null(workload.segments.file)},
                 {"column", or_null(workload.data.column_of(0))},
                 {"second_column",
                  workload.data.columns.size() == 2 ? Json(workload.data.columns[1]) : Json()},
@@ -59,17 +67,20 @@ Json case_json(const Record& record) {
                 {"reason", or_null(outcome.reason)},
                 {"reason_code", or_null(std::string(name_of(outcome.reason_code)))},
                 {"caveats", outcome.caveats},
+                {"output_index", or_null(outcome.output_index)},
+                {"output_digest", or_null(outcome.output_digest)},
                 {"value", or_null(outcome.value)},
                 {"expected", or_null(outcome.expected)},
                 {"ulp_error", or_null(outcome.ulp_error)},
                 {"relative_error", or_null(outcome.relative_error)},
                 {"repeatable", or_null(outcome.repeatable)},
+                {"batch_invariant", or_null(outcome.batch_invariant)},
                 {"seconds", or_null(outcome.seconds)},
                 {"device_seconds", or_null(outcome.device_seconds)},
                 {"upload_seconds", or_null(outcome.upload_seconds)},
                 {"reference_seconds", or_null(outcome.reference_seconds)},
                 {"predicted_seconds", or_null(outcome.predicted_seconds)},
-                {"bytes", workload.problem().bytes()},
+                {"bytes", workload.bytes()},
                 {"ceiling_bytes_per_second", or_null(outcome.ceiling_bytes_per_second)},
                 {"ceiling_fraction", or_null(outcome.ceiling_fraction)},
                 {"load", or_null(outcome.load)},

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "machine/statistics.h"
 #include "oracle/definition.h"
@@ -44,9 +45,13 @@ struct Time {
   double error = 0;
 };
 
-bool same_but_for_size(Workload a, const Workload& b) {
-  a.n = b.n;
-  return a == b;
+// An array grows along its first dimension.
+bool is_larger_of_same_kind(Workload next, const Workload& last) {
+  if (std::exchange(next.n, last.n) < last.n) return false;
+  if (!next.shape.empty() && !last.shape.empty()) next.shape[0] = last.shape[0];
+  next.segments.count = last.segments.count;
+  next.segments.type = last.segments.type;
+  return next == last;
 }
 
 }  // namespace
@@ -125,7 +130,8 @@ std::vector<Records> groups_of(Records records) {
 std::vector<Series> series_of(Records records, const WinnerRule& rule) {
   std::vector<Series> all;
   for (const Records group : groups_of(records)) {
-    if (all.empty() || !same_but_for_size(all.back().workload(), group[0].workload))
+    if (all.empty() ||
+        !is_larger_of_same_kind(group[0].workload, all.back().records().back().workload))
       all.push_back({{}, {false, rule.digits}});
     all.back().sizes.push_back(group);
     for (const Record& record : group) {

@@ -6,11 +6,13 @@
 #include <map>
 #include <nlohmann/json.hpp>
 #include <set>
+#include <utility>
 
 #include "api/json_file.h"
 #include "cases/axes.h"
 #include "core/names.h"
 #include "results/result_document.h"
+#include "select/geometries.h"
 
 namespace rb {
 namespace {
@@ -67,17 +69,22 @@ Workload workload_of(const json& stored, const DeviceInfo& device) {
     data.columns.resize(1);  // a first array that is not text has no column
     data.columns.push_back(second);
   }
+  if (const json file = stored.value("segments_file", json()); !file.is_null())
+    file.get_to(workload.segments.file);
   for (const Axis& axis : axes()) {
     // An older file lacks the axes that came after it.
-    if (axis.list == nullptr && !stored.contains(axis.field)) continue;
+    if (!axis.has_fixed_place() && stored.value(axis.field, json()).is_null()) continue;
     const json& value = stored.at(axis.field);
-    axis.set(workload, axis.is_number ? value.dump() : value.get<std::string>());
+    axis.set(workload, axis.kind == Axis::kShape    ? shape_text(value.get<Shape>())
+                       : axis.kind == Axis::kNumber ? value.dump()
+                                                    : value.get<std::string>());
   }
   workload.device = device.id;
   if (static_cast<double>(workload.n) * static_cast<double>(workload.stride) > kMostElements) {
     throw UsageError("a case is larger than 2^48 elements");
   }
-  return workload;
+  if (workload.axis && workload.shape.empty()) throw UsageError("a case has an axis but no shape");
+  return workload.shape.empty() ? workload : shaped(workload, workload.shape);
 }
 
 Baseline baseline_of(const json& document, const std::vector<DeviceInfo>& devices,
@@ -93,10 +100,15 @@ Baseline baseline_of(const json& document, const std::vector<DeviceInfo>& device
   }
 
   const Words strategies = catalogue.names();
+  std::optional<Workload> previous;  // as stored: counting segments takes time
   for (const json& stored : document.at("cases")) {
     const auto pair = pairs.find(stored.at("device"));
     if (pair == pairs.end()) continue;
-    const Workload workload = workload_of(stored, *pair->second);
+    if (Workload next = workload_of(stored, *pair->second); std::exchange(previous, next) != next) {
+      if (next.segments.given()) next.segments = counted(next.segments, next.n, next.data.seed);
+      baseline.schedule.push_back({next, {}});
+    }
+    const Workload& workload = baseline.schedule.back().workload;
     const std::string strategy = stored.at("strategy");
     if (std::ranges::count(strategies, strategy) == 0) {
       throw UsageError(fmt::format("its strategy '{}' is unknown; give its --kernel", strategy));
@@ -106,9 +118,6 @@ Baseline baseline_of(const json& document, const std::vector<DeviceInfo>& device
     spec.preset = params_of(stored.at("params"));
     spec.tuned = stored.at("tuned");
     spec.budgeted = stored.at("reason_code") == "budget";
-    if (baseline.schedule.empty() || baseline.schedule.back().workload != workload) {
-      baseline.schedule.push_back({workload, {}});
-    }
     baseline.schedule.back().cases.push_back(std::move(spec));
   }
   return baseline;

@@ -35,28 +35,6 @@ bool matches(const DeviceInfo& device, const std::string& word) {
   return word == device.id || (!word.empty() && lower(device.name).find(word) != std::string::npos);
 }
 
-std::uint64_t parse_size(const std::string& text) {
-  // What is left of 1,000,000 once it has been split at its commas.
-  if (text.size() > 1 && text.starts_with('0') && parse_number<unsigned>(text)) {
-    throw UsageError(
-        fmt::format("--size '{}': commas separate sizes, so write 1000000 or 1e6", text));
-  }
-  std::optional<double> size = parse_number<double>(text);
-  if (text.starts_with("2^")) {
-    const auto exponent = parse_number<unsigned>(text.substr(2));
-    if (exponent) size = std::ldexp(1.0, static_cast<int>(std::min(*exponent, 64U)));
-  }
-  if (!size || !(*size >= 0) || *size != std::floor(*size)) {
-    throw UsageError(fmt::format(
-        "--size '{}' is not a number of elements: write 1000, 1e6, 2^20 or 2^10..2^28", text));
-  }
-  if (*size > static_cast<double>(kMostElements)) {
-    throw UsageError(
-        fmt::format("--size {} is too large: the limit is {}", text, format_count(kMostElements)));
-  }
-  return static_cast<std::uint64_t>(*size);
-}
-
 bool is_identifier(const std::string& name) {
   const auto allowed = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; };
   return !name.empty() && std::ranges::all_of(name, allowed) &&
@@ -115,13 +93,35 @@ std::vector<DeviceInfo> pick_devices(const Words& given, const std::vector<Devic
   return picked;
 }
 
+std::uint64_t parse_size(std::string_view flag, const std::string& text) {
+  // What is left of 1,000,000 once it has been split at its commas.
+  if (text.size() > 1 && text.starts_with('0') && parse_number<unsigned>(text)) {
+    throw UsageError(
+        fmt::format("{} '{}': commas separate values, so write 1000000 or 1e6", flag, text));
+  }
+  std::optional<double> size = parse_number<double>(text);
+  if (text.starts_with("2^")) {
+    const auto exponent = parse_number<unsigned>(text.substr(2));
+    if (exponent) size = std::ldexp(1.0, static_cast<int>(std::min(*exponent, 64U)));
+  }
+  if (!size || !(*size >= 0) || *size != std::floor(*size)) {
+    throw UsageError(fmt::format("{} '{}' is not a number of elements: write 1000, 1e6{}", flag,
+                                 text, flag == "--size" ? ", 2^20 or 2^10..2^28" : " or 2^20"));
+  }
+  if (*size > static_cast<double>(kMostElements)) {
+    throw UsageError(fmt::format("{} {} is too large: the limit is {}", flag, text,
+                                 format_count(kMostElements)));
+  }
+  return static_cast<std::uint64_t>(*size);
+}
+
 std::vector<std::uint64_t> parse_sizes(const Words& given) {
   std::set<std::uint64_t> sizes;
   for (const auto& item : items_of(given)) {
     const auto dots = item.find("..");
-    const std::uint64_t first = parse_size(item.substr(0, dots));
+    const std::uint64_t first = parse_size("--size", item.substr(0, dots));
     const std::uint64_t last =
-        dots == std::string::npos ? first : parse_size(item.substr(dots + 2));
+        dots == std::string::npos ? first : parse_size("--size", item.substr(dots + 2));
     if (last < first) {
       throw UsageError(fmt::format("--size {} runs backwards: put the smaller end first", item));
     }

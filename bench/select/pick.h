@@ -27,6 +27,8 @@ Picked<Type> pick_types(const Words& given, const Words& otherwise);
 Picked<Distribution> pick_generators(const Words& given);
 std::vector<DeviceInfo> pick_devices(const Words& given, const std::vector<DeviceInfo>& present);
 
+// "1000", "1e6" or "2^20". `flag` begins the message.
+std::uint64_t parse_size(std::string_view flag, const std::string& text);
 // In rising order.
 std::vector<std::uint64_t> parse_sizes(const Words& given);
 

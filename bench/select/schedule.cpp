@@ -29,7 +29,18 @@ std::optional<Skip> why_nothing_runs(const Workload& workload, const DeviceInfo&
   if (auto reason = why_no_room(device, InputLayout(problem).total_bytes())) {
     return Skip{*reason, Reason::memory};
   }
+  if (problem.output_bytes() > room_on(device)) {
+    return Skip{
+        fmt::format("the outputs need {} and {} has room for {}",
+                    format_bytes(problem.output_bytes()), device.id, format_bytes(room_on(device))),
+        Reason::memory};
+  }
   return std::nullopt;
+}
+
+// On a whole array, these would leave all of the work to one work-item or one work-group.
+bool needs_several_outputs(const std::string& strategy) {
+  return strategy == "item_per_output" || strategy == "group_per_output";
 }
 
 // Keeps those of `chosen` that the strategy has, and returns those among them that rename the case.
@@ -111,8 +122,9 @@ Schedule make_schedule(const Selection& selection, const std::vector<DeviceInfo>
   const auto strategies =
       pick_names("--strategy", selection.strategies, catalogue.names(), {"all"});
   const auto combinations = param_combinations(selection.params);
-  const bool budgeted = selection.budget_given || !strategies.named ||
-                        (selection.sizes.empty() && selection.files.empty());
+  const bool budgeted =
+      selection.budget_given || !strategies.named ||
+      (selection.sizes.empty() && selection.shapes.empty() && selection.files.empty());
   std::map<std::string, Words> strategies_on;
   for (const DeviceInfo& device : devices) {
     for (const auto& name : strategies.items) {
@@ -132,6 +144,7 @@ Schedule make_schedule(const Selection& selection, const std::vector<DeviceInfo>
     const DeviceInfo& device = device_by_id(devices, workload.device);
     CaseGroup& group = schedule.emplace_back(CaseGroup{workload, {}});
     for (const auto& strategy : strategies_on[device.id]) {
+      if (!strategies.named && workload.is_whole() && needs_several_outputs(strategy)) continue;
       for (const Params& chosen : combinations) {
         Case spec = make_case(workload, device, catalogue, strategy, chosen);
         spec.budgeted = budgeted;

@@ -13,7 +13,7 @@ namespace rb {
 std::vector<Workload> workloads_of(const Selection& selection,
                                    const std::vector<DeviceInfo>& devices);
 
-// The groups to run: by device, operator, type and data, then by rising size.
+// The groups to run: by device, operator, type and data, then by geometry and rising size.
 using Schedule = std::vector<CaseGroup>;
 
 // Turns a selection into cases on `devices`. Throws UsageError.

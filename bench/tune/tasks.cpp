@@ -4,6 +4,7 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <tuple>
 #include <utility>
 
 #include "api/tuning.h"
@@ -29,17 +30,20 @@ TuningTask task_of(const Workload& workload, Case spec, const Lists& lists,
   return task;
 }
 
-// Of the groups that differ only in n, within a class, the one nearest to its middle.
-bool stands_for_its_class(const Workload& workload, const Schedule& schedule) {
-  const auto remoteness = [](std::uint64_t n) {
-    return std::pair(
-        std::abs(std::log2(static_cast<double>(n) / static_cast<double>(size_class(n)))), n);
+// Of the groups that would share a winner, the first of those nearest to the middle of their class.
+bool stands_for_its_class(const CaseGroup& group, const Schedule& schedule) {
+  const auto class_of = [](const Workload& workload) {
+    return std::tuple(size_class(workload.n), form_class(workload.problem()),
+                      workload.without_geometry());
   };
-  return std::ranges::none_of(schedule, [&](const CaseGroup& group) {
-    Workload resized = group.workload;
-    const std::uint64_t n = std::exchange(resized.n, workload.n);
-    return resized == workload && size_class(n) == size_class(workload.n) &&
-           remoteness(n) < remoteness(workload.n);
+  const auto remoteness = [](const CaseGroup& one) {
+    const std::uint64_t n = one.workload.n;
+    return std::tuple(
+        std::abs(std::log2(static_cast<double>(n) / static_cast<double>(size_class(n)))), n, &one);
+  };
+  const auto own_class = class_of(group.workload);
+  return std::ranges::none_of(schedule, [&](const CaseGroup& other) {
+    return remoteness(other) < remoteness(group) && class_of(other.workload) == own_class;
   });
 }
 
@@ -76,7 +80,7 @@ std::vector<TuningTask> plan_tuning(const Selection& selection,
 
   std::vector<TuningTask> tasks;
   for (const CaseGroup& group : schedule) {
-    if (!stands_for_its_class(group.workload, schedule)) continue;
+    if (!stands_for_its_class(group, schedule)) continue;
     const DeviceInfo& device = device_by_id(devices, group.workload.device);
     for (const Case& spec : group.cases) {
       if (spec.skip) continue;

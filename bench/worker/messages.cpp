@@ -25,10 +25,11 @@ RB_MEMBERS(Survey, a, b)
 RB_MEMBERS(Skip, a, b)
 RB_MEMBERS(Case, a, b, c, d, e, f, g, h)
 RB_MEMBERS(CaseGroup, a, b)
-RB_MEMBERS(Settings, a, b, c, d, e, f, g)
+RB_MEMBERS(Settings, a, b, c, d, e, f, g, h)
 RB_MEMBERS(Calibration, a, b, c, d)
 RB_MEMBERS(Repetition, a, b, c, d)
-RB_MEMBERS(Outcome, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y)
+RB_MEMBERS(ShownOutput, a, b, c, d)
+RB_MEMBERS(Outcome, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z)
 RB_MEMBERS(GroupReport, a, b)
 RB_MEMBERS(StrategyCheck, a, b, c, d, e, f)
 RB_MEMBERS(CheckOutcome, a, b, c, d)
@@ -46,7 +47,8 @@ template <template <class...> class Template, class... Arguments>
 constexpr bool kIs<Template<Arguments...>, Template> = true;
 
 json pack(Workload& workload) {
-  json packed = json::array({workload.data.files, workload.data.columns});
+  json packed = json::array({workload.data.files, workload.data.columns, workload.segments.file,
+                             workload.segments.count, workload.segments.type});
   for (const Axis& axis : axes()) packed.push_back(axis.get(workload));
   return packed;
 }
@@ -54,7 +56,10 @@ json pack(Workload& workload) {
 void unpack(const json& packed, Workload& workload) {
   packed.at(0).get_to(workload.data.files);
   packed.at(1).get_to(workload.data.columns);
-  std::size_t at = 2;
+  packed.at(2).get_to(workload.segments.file);
+  packed.at(3).get_to(workload.segments.count);
+  packed.at(4).get_to(workload.segments.type);
+  std::size_t at = 5;
   for (const Axis& axis : axes()) axis.set(workload, packed.at(at++));
 }
 

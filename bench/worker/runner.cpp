@@ -60,6 +60,7 @@ void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending
     sent_ = {pending.front()->workload, {}};
     const Words files = sent_.workload.data.files;
     for (auto& file : sent_.workload.data.files) file = path_for_worker(file);
+    if (auto& file = sent_.workload.segments.file; !file.empty()) file = path_for_worker(file);
     const Calibration calibration = calibration_of(device);
     for (const Record* record : pending) sent_.cases.push_back(record->spec);
     Reply reply = worker_.ask(GroupRequest{device, sent_, settings_, calibration});

@@ -30,7 +30,36 @@ TuningKey key_of(const TuningSubject& subject) {
           format_count(size_class(problem.n())),
           static_cast<std::int64_t>(problem.stride()),
           cold ? "cold" : "warm",
-          fixed};
+          fixed,
+          form_class(problem)};
+}
+
+// A power of 4 near what a form's parameters depend on most: the length of a row, the number of
+// columns, or the mean length of a segment.
+std::uint64_t extent_class(const Problem& problem) {
+  const std::uint64_t extent = problem.form() == Form::columns
+                                   ? problem.width()
+                                   : problem.n() / std::max<std::uint64_t>(problem.outputs(), 1);
+  std::uint64_t middle = 4;
+  while (extent >= 2 * middle && middle < 1 << 20) middle *= 4;
+  return middle;
+}
+
+// Every problem of a class has the same, so that they agree on whether its winner is stale.
+Geometry typical_geometry(const Problem& problem) {
+  const std::uint64_t n = size_class(problem.n());
+  const std::uint64_t extent = extent_class(problem);
+  const std::uint64_t count = std::max<std::uint64_t>(n / extent, 2);
+  switch (problem.form()) {
+    case Form::whole:
+      return {n, static_cast<std::int64_t>(problem.stride())};
+    case Form::segments:
+      return Geometry::segments(n, count);
+    case Form::general:
+      return Geometry::over({2, n / 4, 2}, {0, 2});
+    default:
+      return Geometry::along({count, extent}, problem.form() == Form::rows ? 1 : 0);
+  }
 }
 
 }  // namespace
@@ -41,10 +70,13 @@ std::uint64_t size_class(std::uint64_t n) {
   return middle;
 }
 
+std::string form_class(const Problem& problem) {
+  const std::string_view form = name_of(problem.form());
+  return problem.is_whole() ? std::string(form) : fmt::format("{}:{}", form, extent_class(problem));
+}
+
 Tuning TuningSubject::identify(const Params& params) const {
-  const Problem typical{problem.op,
-                        problem.type,
-                        {size_class(problem.n()), static_cast<std::int64_t>(problem.stride())}};
+  const Problem typical{problem.op, problem.type, typical_geometry(problem)};
   return {key_of(*this), device.driver,
           digest_of(strategy.fingerprint(typical, device, joined(fixed, params))), params,
           problem.n()};

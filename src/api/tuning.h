@@ -20,7 +20,8 @@ struct TuningKey {
   std::string size_class;
   std::int64_t stride = 1;
   std::string cache;
-  Params fixed;  // by --param
+  Params fixed;      // by --param
+  std::string form;  // form_class()
 
   friend bool operator==(const TuningKey&, const TuningKey&) = default;
 };
@@ -37,6 +38,9 @@ struct Tuning {
 
 // Sizes are classed in steps of 16. This is the size at the middle of n's class, 2^12 to 2^28.
 std::uint64_t size_class(std::uint64_t n);
+
+// "whole", or a form with the class of its length or width, in steps of 4: "rows:64".
+std::string form_class(const Problem& problem);
 
 // What a winner is sought for, or stored for.
 struct TuningSubject {

@@ -24,7 +24,9 @@ TuningContent read_tuning_file(const std::string& path) {
 
 std::optional<Tuning> tuning_of(const json& entry) {
   try {
-    const auto tuning = entry.get<Tuning>();
+    json filled = entry;
+    filled.at("key").emplace("form", name_of(Form::whole));  // an older file has no other
+    const auto tuning = filled.get<Tuning>();
     // A parameter becomes a line of source.
     for (const auto& [name, value] : tuning.params) {
       if (sanitised(name) != name || printable(value) != value) return std::nullopt;

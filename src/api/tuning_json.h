@@ -13,7 +13,7 @@ namespace rb {
 inline constexpr int kTuningVersion = 1;
 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuningKey, backend, device, strategy, op, type, size_class,
-                                   stride, cache, fixed)
+                                   stride, cache, fixed, form)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Tuning, key, driver, kernel_digest, params, n, seconds,
                                    default_seconds)
 

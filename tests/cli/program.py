@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import jsonschema
+import numpy as np
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = Path(os.environ.get("REDUCEBENCH", ROOT / "build/release/reducebench")).resolve()
@@ -105,6 +106,12 @@ class Result:
 def result_of(*arguments, out="out.json", **options):
     done = reducebench(*arguments, ["--out", out], **options)
     return Result(load(out), done.stdout, done.stderr)
+
+
+def saved(*arguments):
+    """The outputs of the one case that the arguments select."""
+    reducebench("reduce", *arguments, "--save saved.npy")
+    return np.load("saved.npy")
 
 
 def names_of(*arguments):

@@ -12,8 +12,10 @@ def test_the_default_is_a_sweep_of_sum_and_dot_on_every_device(pocl):
     names = names_of()
     assert len(set(names)) == len(names)
     ops, types, strategies, devices, data, sizes = map(
-        set, zip(*(name.split("/") for name in names), strict=True)
+        set, zip(*(name.split("/")[:6] for name in names), strict=True)
     )
+    others = {part for name in names for part in name.split("/")[6:7]}
+    assert others == {"axis:0", "axis:1", "segments:power_law"}
     assert (ops, types, data) == ({"sum", "dot"}, {"f32"}, {"uniform"})
     assert devices == {"host", "opencl:0"}
     assert {"atomic", "host_partials", "tree", "two_pass", "tuned"} <= strategies
@@ -44,7 +46,7 @@ def test_device_by_part_of_its_name(pocl):
 
 def test_lists_take_commas_repeats_and_any_case():
     assert parts(0, "--size 1 --op MAX,min --op Sum --op max") == ["max", "min", "sum"]
-    assert len(parts(0, "--size 1 --op all --type all")) == 14
+    assert len(parts(0, "--size 1 --op all --type all")) == 24
     assert len(parts(1, "--size 1 --op all --type all")) == 10
     assert {"tuned", "exact", "std_accumulate"} <= set(parts(2, "--size 1 --strategy all"))
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from program import HOST_SUM, load, reducebench, refusal, result_of
+from program import HOST_SUM, load, reducebench, refusal, result_of, saved
 
 REDUCE = f"reduce {HOST_SUM} --input a.csv"
 
@@ -117,3 +117,52 @@ def test_bf16_as_ml_dtypes_saves_it_and_as_bits():
     assert result_of(f"reduce {HOST_SUM} --input void.npy --type bf16").case["expected"] == "4"
     assert "--type bf16" in refusal(f"reduce {HOST_SUM} --input void.npy")
     assert "tofile" in reducebench(f"reduce {HOST_SUM} --input bits.npy --type bf16").stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "flags", "n"),
+    [
+        ("k,v\na,1\nb,\nc,NA\nd,5\n", "--column v", 4),
+        ("k,v\na,\nb,1\nc,n/a\nd,5\ne\n", "--column v", 5),
+        ("7,1\n8,\n,\n9,5\n", "--column 2", 4),
+        ('v\n""\n1\n\nnull\n5\n\n', "", 5),
+    ],
+)
+def test_a_missing_cell_is_nan_for_the_operators_that_skip_nan(text, flags, n):
+    Path("a.csv").write_text(text)
+    result = result_of("reduce --device host --strategy exact --op nanmean --input a.csv", flags)
+    assert (result.case["value"], result.case["n"]) == ("3", n)
+    assert f"{n - 2} missing, and read as NaN" in result.case["notes"]["read"]
+
+
+@pytest.mark.parametrize("cell", ["", "NA"])
+@pytest.mark.parametrize(
+    ("ops", "advice"), [("mean", "nanmean"), ("nanmax,std", "nanstd"), ("argmax", None)]
+)
+def test_for_others_the_refusal_names_the_nan_form(cell, ops, advice):
+    Path("a.csv").write_text(f"k,v\na,1\nb,{cell}\nc,2\n")
+    line = refusal("reduce --input a.csv --op", ops)
+    assert "line 3" in line
+    assert re.findall(r"--op (\w+)", line) == ([advice] if advice else [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2\n3,\n5,6\n",
+        "1 2\n3 nan\n5 6\n",
+        "day,a,b\nMon,1,2\nTue,3,\nWed,5,6\n",
+        ",a,b\n0,1,2\n1,3,\n2,5,6\n",
+        '"a";"b"\n"1";1,0;2\n"2";3,0;NA\n"3";5,0;6\n',
+    ],
+)
+def test_with_an_axis_a_table_is_a_matrix(text):
+    Path("a.csv").write_text(text)
+    flags = "--device host --strategy tuned --op nansum --input a.csv --axis"
+    assert (saved(flags, "0").tolist(), saved(flags, "1").tolist()) == ([9, 8], [3, 3, 11])
+
+
+def test_the_outputs_of_columns_bear_their_names():
+    Path("a.csv").write_text("day,rain,sun\nMon,1,\nTue,3,\nWed,5,6\n")
+    shown = reducebench("reduce --device host --op nanmean --input a.csv --axis 0").stdout
+    assert re.search(r"^  rain +3 .*\n  sun +6 ", shown, re.MULTILINE)

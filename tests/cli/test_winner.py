@@ -55,6 +55,18 @@ def test_the_console_and_the_report_name_the_same_winners(digits):
     assert console_winners(result.stdout) == report_winners("out.json", digits)
 
 
+def test_they_agree_along_an_axis_too():
+    flags = "--device host --op sum,var --data normal,cancel --shape 70x9,9x70 --axis 1 --tables"
+    result = quiet_result(flags, "--cache warm --benchmark_min_time=20x")
+    assert len(console_winners(result.stdout)) == 6
+    assert console_winners(result.stdout) == report_winners("out.json", None)
+
+
+def test_geometries_with_one_winner_share_a_recommendation():
+    shown = quiet_result(HOST_SUM, "--shape 70x8,70x9 --axis 1", BRIEF).stdout
+    assert "  sum of f32, uniform, cache warm on host: tuned for rows of 8, rows of 9\n" in shown
+
+
 def test_an_answer_with_few_digits_is_not_recommended_or_exported():
     Path("a.txt").write_text("1e15\n1.03\n-1e15\n")
     result = quiet_result(CANCELLING, "--strategy tuned,exact", BRIEF)

@@ -52,5 +52,21 @@ TEST(Winner, IsNotTooFastToBeTrueNorWrongElsewhereNorTimedUnderLoad) {
   EXPECT_EQ(winner(records), "");
 }
 
+TEST(Series, HoldsTheSizesOfOneGeometry) {
+  std::vector<Record> records;
+  for (const Shape& shape : {Shape{2, 8}, {4, 8}, {4, 16}, {2, 16}}) {
+    Workload& workload = records.emplace_back(timed("tuned", 1, 3, 0, elements_in(shape))).workload;
+    workload.shape = shape;
+    workload.axis = 1;
+  }
+  for (const std::uint64_t n : {100, 200}) {
+    records.emplace_back(timed("tuned", 1, 3, 0, n)).workload.segments = {.generator = "power_law",
+                                                                          .count = n / 8};
+  }
+  std::vector<std::size_t> sizes;
+  for (const Series& series : series_of(records, {})) sizes.push_back(series.sizes.size());
+  EXPECT_EQ(sizes, (std::vector<std::size_t>{2, 1, 1, 2}));
+}
+
 }  // namespace
 }  // namespace rb

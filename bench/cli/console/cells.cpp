@@ -14,13 +14,37 @@ std::string strategy_label(const Record& record) {
   return spec.chosen.empty() ? spec.strategy : spec.strategy + " " + format_params(spec.chosen);
 }
 
+std::string geometry_label(const Workload& workload) {
+  const Shape& shape = workload.shape;
+  if (workload.segments.given()) return "segments " + workload.segments_label();
+  if (!workload.axis) return shape.empty() ? "" : "all of " + format_shape(shape);
+  if (shape.size() != 2) {
+    // Without its first extent, which grows with the size.
+    const std::string rest = format_shape({shape.begin() + 1, shape.end()});
+    return fmt::format("axis {} of n{}{}", *workload.axis, rest.empty() ? "" : "x", rest);
+  }
+  const std::string width = format_count(shape[1]);
+  return workload.axis == 1 ? "rows of " + width : width + (shape[1] == 1 ? " column" : " columns");
+}
+
 std::string input_label(const Workload& workload) {
   std::string label = fmt::format("{} of {}, {}", info(workload.op).name, info(workload.type).name,
                                   workload.data.label());
-  for (const auto& [field, value] : unusual_axes(workload)) {
+  for (const auto& [field, value] : unusual_axes(workload.without_geometry())) {
     label += fmt::format(", {} {}", field, value);
   }
-  return label;
+  const std::string geometry = geometry_label(workload);
+  return geometry.empty() ? label : label + ", " + geometry;
+}
+
+bool is_out_of_place(const Record& record) {
+  return !record.workload.is_whole() && record.outcome.reason_code == Reason::unsupported;
+}
+
+std::string format_shape(const Shape& shape) {
+  std::string text;
+  for (const std::uint64_t extent : shape) text += (text.empty() ? "" : "x") + format_count(extent);
+  return text;
 }
 
 std::string format_ulps(std::optional<double> ulps) {
@@ -37,12 +61,16 @@ std::string format_time(std::optional<double> seconds) {
 
 std::string format_speed(const Record& record, std::optional<double> seconds) {
   if (!(seconds > 0)) return "";
-  const double rate = static_cast<double>(record.workload.problem().bytes()) / *seconds / 1e9;
+  const double rate = static_cast<double>(record.workload.bytes()) / *seconds / 1e9;
   return fmt::format("{:.{}f}", rate, rate < 0.995 ? 2 : rate < 99.95 ? 1 : 0);
 }
 
 std::string format_share(const Outcome& outcome) {
   return outcome.ceiling_fraction ? fmt::format("{:.0f}%", 100 * *outcome.ceiling_fraction) : "";
+}
+
+std::string format_invariance(const Outcome& outcome) {
+  return !outcome.batch_invariant ? "" : *outcome.batch_invariant ? "yes" : "no";
 }
 
 Cell status_cell(const Outcome& outcome) {

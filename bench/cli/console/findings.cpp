@@ -59,10 +59,35 @@ void print_caveats(Records records) {
   }
 }
 
+// A strategy counts as invariant on a device only if it was so in every case.
+void print_invariance(Records records) {
+  std::map<std::string, std::map<std::string, bool>> by_device;
+  for (const auto& [workload, spec, outcome] : records) {
+    if (!outcome.batch_invariant) continue;
+    by_device[workload.device].emplace(spec.strategy, true).first->second &=
+        *outcome.batch_invariant;
+  }
+  if (!by_device.empty())
+    print_heading("Batch-invariant: a row has the same bits alone as among others");
+  for (const auto& [device, strategies] : by_device) {
+    Words parts;
+    for (const bool wanted : {true, false}) {
+      Words names;
+      for (const auto& [name, is_invariant] : strategies) {
+        if (is_invariant == wanted) names.push_back(name);
+      }
+      if (!names.empty())
+        parts.push_back(fmt::format("{} for {}", wanted ? "yes" : "no", fmt::join(names, ", ")));
+    }
+    print_wrapped("  " + device + ": ", fmt::format("{}", fmt::join(parts, "; ")));
+  }
+}
+
 void print_names(Records records, Status status, const char* lead) {
   Words names;
   for (const Record& record : records) {
-    if (record.outcome.status == status) add_once(names, record.spec.strategy);
+    if (record.outcome.status == status && !is_out_of_place(record))
+      add_once(names, record.spec.strategy);
   }
   if (!names.empty()) print_wrapped(lead, fmt::format("{}", fmt::join(names, ", ")));
 }
@@ -98,6 +123,7 @@ void print_findings(Records records, bool brief) {
     print_skips(records);
     print_faults(records, Status::inaccurate, "Inaccurate");
   }
+  print_invariance(records);
   print_caveats(records);
   print_faults(records, Status::wrong, "Wrong");
   print_faults(records, Status::error, "Errors");

@@ -40,9 +40,6 @@ std::vector<std::size_t> column_widths(const std::vector<TableRow>& rows, std::s
   for (std::size_t k = 0; k < columns; ++k) {
     if (widths[k] > 0) widths[k] = std::max(widths[k], rows[0][k].text.size()) + kColumnGap;
   }
-  const std::size_t others = std::accumulate(widths.begin() + 1, widths.end(), std::size_t{0});
-  widths[0] =
-      std::min(widths[0], kConsoleWidth - std::min(others, kConsoleWidth - kNarrowestLabel));
   return widths;
 }
 
@@ -88,8 +85,16 @@ void print_error(std::string_view text) {
   put(stderr, styled("reducebench: ", Style::bad, stderr) + printable(text));
 }
 
+std::size_t table_width(const std::vector<TableRow>& rows) {
+  const auto widths = column_widths(rows, rows[0].size());
+  return std::accumulate(widths.begin(), widths.end(), std::size_t{0});
+}
+
 void print_table(const std::vector<TableRow>& rows, std::string_view alignment) {
-  const auto widths = column_widths(rows, alignment.size());
+  auto widths = column_widths(rows, alignment.size());
+  const std::size_t others = std::accumulate(widths.begin() + 1, widths.end(), std::size_t{0});
+  widths[0] =
+      std::min(widths[0], kConsoleWidth - std::min(others, kConsoleWidth - kNarrowestLabel));
   for (const TableRow& row : rows) {
     std::string line;
     for (std::size_t k = 0; k < row.size(); ++k) {

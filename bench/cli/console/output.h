@@ -34,5 +34,7 @@ using TableRow = std::vector<Cell>;
 // `alignment` has '<' or '>' for each column. The first column is cut to make the table fit, and a
 // column with nothing under its heading is left out.
 void print_table(const std::vector<TableRow>& rows, std::string_view alignment);
+// Were nothing cut.
+std::size_t table_width(const std::vector<TableRow>& rows);
 
 }  // namespace rb

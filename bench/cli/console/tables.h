@@ -18,7 +18,7 @@ void print_summary(const std::vector<Series>& all, const std::vector<DeviceInfo>
 // For each device and input, the winner at the largest size that has one, and how to get it.
 void print_recommendations(const std::vector<Series>& all, const std::vector<DeviceInfo>& devices,
                            const Catalogue& catalogue);
-// Each strategy's answer beside the exact one.
+// Each strategy's answer beside the true one; of many outputs, the first and the last few.
 void print_answers(Records records);
 // What was read from each input file.
 void print_inputs(Records records);

@@ -22,8 +22,10 @@ void print_in_full(const Series& series, Records size) {
                                  {"GB/s"},
                                  {"ceiling"},
                                  {"ULP off"},
+                                 {"batch-invariant"},
                                  {"status"}}};
   for (const Record& record : size) {
+    if (is_out_of_place(record)) continue;
     const Outcome& outcome = record.outcome;
     Cell status = status_cell(outcome);
     if (&record == winner) status = {"ok, recommended", Style::good};
@@ -34,10 +36,11 @@ void print_in_full(const Series& series, Records size) {
                     {format_speed(record, series.seconds(record))},
                     {format_share(outcome)},
                     {format_ulps(outcome.ulp_error)},
+                    {format_invariance(outcome)},
                     status});
   }
   print_line("");
-  print_table(rows, "<>>>>><");
+  print_table(rows, "<>>>>>><");
 }
 
 Cell matrix_cell(const Series& series, const Record& record, const Record* winner) {
@@ -58,6 +61,7 @@ void print_matrix(const Series& series, std::span<const Records> sizes) {
     const Record* winner = series.winner(size);
     rows[0].push_back({format_count(size[0].workload.n) + " "});
     for (const Record& record : size) {
+      if (is_out_of_place(record)) continue;
       const auto [entry, is_new] = row_of.emplace(strategy_label(record), rows.size());
       if (is_new) rows.emplace_back(sizes.size() + 2)[0] = {entry->first};
       rows[entry->second][column] = matrix_cell(series, record, winner);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "cli/console/tables.h"
 #include "core/text.h"
@@ -27,10 +29,66 @@ std::string how_to_get(const Record& winner, Backend backend, const Catalogue& c
   const StrategyInfo& about = catalogue.find(spec.strategy, backend)->info();
   if (!about.usage.empty()) return about.usage;
   const KernelFile* kernel = catalogue.file_of(spec.strategy, backend);
-  return fmt::format("reducebench export --device {}{}{} --size {}", workload.device,
+  if (workload.segments.given()) {  // which export does not take
+    return kernel != nullptr ? kernel->path
+                             : fmt::format("a Plan of <reducebench/plan.h> with .strategy = \"{}\"",
+                                           spec.strategy);
+  }
+  return fmt::format("reducebench export --device {}{}{}{}{}", workload.device,
                      kernel != nullptr ? kernel->flags : " --strategy " + spec.strategy,
                      StrategyCheck{spec.strategy, workload.op, workload.type, spec.chosen}.flags(),
-                     format_count(workload.n));
+                     workload.ddof == 0 ? "" : fmt::format(" --ddof {}", workload.ddof),
+                     workload.axis ? fmt::format(" --shape {} --axis {}",
+                                                 format_shape(workload.shape), *workload.axis)
+                                   : " --size " + format_count(workload.n));
+}
+
+// The largest size that has a winner; empty if none has.
+Records decisive_size(const Series& series) {
+  const auto size = std::find_if(series.sizes.rbegin(), series.sizes.rend(),
+                                 [&](Records one) { return series.winner(one) != nullptr; });
+  return size == series.sizes.rend() ? Records() : *size;
+}
+
+// What to use for one or several series, and the case that stands for them all.
+struct Advice {
+  std::string text;
+  const Record* winner = nullptr;
+};
+
+Advice advice_on(const Series& series) {
+  const Records size = decisive_size(series);
+  if (size.empty()) return {"nothing, because " + why_no_winner(series, series.sizes.back())};
+  const Record& winner = *series.winner(size);
+  const std::string lead = lead_of(series, size, winner);
+  return {fmt::format("{}, {} GB/s at n = {}{}", strategy_label(winner),
+                      format_speed(winner, series.seconds(winner)), format_count(winner.workload.n),
+                      lead.empty() ? "" : ", " + lead),
+          &winner};
+}
+
+// Of series that differ only in their geometry, those with the same winner share a line.
+std::vector<Advice> advice_on_family(std::span<const Series> family) {
+  std::vector<Advice> all;
+  for (const Series& series : family) {
+    const Advice own = advice_on(series);
+    const std::string geometry = geometry_label(series.workload());
+    const std::string lead =
+        (own.winner != nullptr ? strategy_label(*own.winner) : own.text + ",") + " for ";
+    const auto same = std::ranges::find_if(
+        all, [&](const Advice& other) { return other.text.starts_with(lead); });
+    if (same == all.end()) {
+      all.push_back({lead + geometry, own.winner});
+    } else {
+      same->text += ", " + geometry;
+    }
+  }
+  return all;
+}
+
+bool differ_only_in_geometry(const Series& a, const Series& b) {
+  return !a.workload().is_whole() && !b.workload().is_whole() &&
+         a.workload().without_geometry() == b.workload().without_geometry();
 }
 
 }  // namespace
@@ -71,12 +129,17 @@ void print_summary(const std::vector<Series>& all, const std::vector<DeviceInfo>
   for (const DeviceInfo& device : devices) {
     std::vector<TableRow> rows;
     const char* clock = "wall time";
+    std::string last_label;
     for (const Series& series : all) {
       if (series.workload().device != device.id) continue;
       std::vector<Records> shown = series.sizes;
       if (shown.size() > 3) shown = {shown.front(), shown[shown.size() / 2], shown.back()};
       auto more = winner_rows(series, shown);
-      more[0][0] = {input_label(series.workload())};
+      // The geometries of one input are listed under it.
+      const std::string label = input_label(series.workload().without_geometry());
+      const std::string geometry = geometry_label(series.workload());
+      if (std::exchange(last_label, label) != label && !geometry.empty()) rows.push_back({{label}});
+      more[0][0] = {geometry.empty() ? label : "  " + geometry};
       rows.insert(rows.end(), more.begin(), more.end());
       if (series.rule.device_clock) clock = "device time";
     }
@@ -89,28 +152,23 @@ void print_summary(const std::vector<Series>& all, const std::vector<DeviceInfo>
 void print_recommendations(const std::vector<Series>& all, const std::vector<DeviceInfo>& devices,
                            const Catalogue& catalogue) {
   if (!all.empty()) print_heading("What to use");
-  for (const Series& series : all) {
-    const Workload& workload = series.workload();
-    const std::string subject = fmt::format("{} on {}", input_label(workload), workload.device);
-    const auto size = std::find_if(series.sizes.rbegin(), series.sizes.rend(),
-                                   [&](Records one) { return series.winner(one) != nullptr; });
-    if (size == series.sizes.rend()) {
+  for (auto first = all.begin(), end = first; first != all.end(); first = end) {
+    end = std::find_if_not(first + 1, all.end(), [&](const Series& next) {
+      return differ_only_in_geometry(*first, next);
+    });
+    const bool is_alone = end - first == 1;
+    const Workload workload = is_alone ? first->workload() : first->workload().without_geometry();
+    for (const auto& [text, winner] :
+         is_alone ? std::vector{advice_on(*first)} : advice_on_family({first, end})) {
+      const bool has_caveats = winner != nullptr && !winner->outcome.caveats.empty();
       print_wrapped("  ",
-                    fmt::format("{}: nothing, because {}", subject,
-                                why_no_winner(series, series.sizes.back())),
-                    Style::warning);
-      continue;
+                    fmt::format("{} on {}: {}{}", input_label(workload), workload.device, text,
+                                has_caveats ? "; see its caveats" : ""),
+                    winner != nullptr ? Style::good : Style::warning);
+      if (winner == nullptr) continue;
+      print_line("    " +
+                 how_to_get(*winner, device_by_id(devices, workload.device).backend, catalogue));
     }
-    const Record& winner = *series.winner(*size);
-    const std::string lead = lead_of(series, *size, winner);
-    print_wrapped("  ",
-                  fmt::format("{}: {}, {} GB/s at n = {}{}{}", subject, strategy_label(winner),
-                              format_speed(winner, series.seconds(winner)),
-                              format_count(winner.workload.n), lead.empty() ? "" : ", " + lead,
-                              winner.outcome.caveats.empty() ? "" : "; see its caveats"),
-                  Style::good);
-    print_line("    " +
-               how_to_get(winner, device_by_id(devices, workload.device).backend, catalogue));
   }
 }
 
