@@ -158,6 +158,13 @@ class Fields:
         value = self.number(key)
         return None if value is None else math.floor(self._values[key])
 
+    def counts(self, key: str) -> tuple[int, ...]:
+        wanted = "a list of whole numbers"
+        items = self._get(key, (list,), wanted) or []
+        if not all(type(item) is int and 0 <= item < 2**64 for item in items):
+            raise self.error(key, wanted)
+        return tuple(items)
+
     def flag(self, key: str) -> bool | None:
         value: bool | None = self._get(key, (bool,), "true or false")
         return value

@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
+from .geometry import WHOLE, Geometry
+
 STATUSES = ("ok", "inaccurate", "skipped", "wrong", "error")  # in rising order of gravity
 CHECK_STATUSES = ("passed", "skipped", "warning", "known_failure", "failed")
 PLAIN_BACKEND = "benchmark"  # the stand-in device of a plain Google Benchmark file
@@ -54,9 +56,25 @@ class Problem(NamedTuple):
     type: str
     data: str
     layout: str = ""
+    geometry: Geometry = Geometry()
+
+    @property
+    def without_geometry(self) -> "Problem":
+        return self._replace(geometry=Geometry())
+
+    @property
+    def family(self) -> tuple["Problem", str]:
+        """What the problems of a sweep over row lengths, column counts or segments share."""
+        return self.without_geometry, self.geometry.form
+
+    @property
+    def precision(self) -> int:
+        """The bits of a floating-point result. Narrower floats give an f32."""
+        return 53 if self.type in ("f64", "c128") else 24
 
     def __str__(self) -> str:
-        return ", ".join(filter(None, [f"{self.type} {self.op}", self.data, self.layout]))
+        parts = (f"{self.type} {self.op}", str(self.geometry), self.data, self.layout)
+        return ", ".join(filter(None, parts))
 
 
 @dataclass(slots=True)
@@ -88,6 +106,22 @@ class Case:
     disturbed: bool = False  # whether that was enough to spoil the timing
     cold: bool = True  # whether each call read its input from memory, and not from a cache
     chosen: tuple[tuple[str, str], ...] = ()  # `parameters`, as names and values
+    shape: tuple[int, ...] = ()
+    ddof: int = 0
+    outputs: int | None = None
+    output_index: int | None = None  # of the worst output, which `value` and `ulp_error` describe
+    output_digest: str = ""
+    batch_invariant: bool | None = None
+
+    @property
+    def whole(self) -> bool:
+        """Whether it reduces its whole input to one output."""
+        return not self.problem or self.problem.geometry.form == WHOLE
+
+    @property
+    def bits(self) -> str:
+        """Equal where the answers are, bit for bit; empty if there is no answer."""
+        return self.value if self.whole else self.output_digest
 
     @property
     def variant(self) -> str:

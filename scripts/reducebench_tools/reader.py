@@ -8,6 +8,7 @@ from pathlib import Path
 from . import document, gbench
 from .document import Fields
 from .errors import InputError
+from .geometry import Geometry
 from .model import (
     CHECK_STATUSES,
     PLAIN_BACKEND,
@@ -23,6 +24,8 @@ from .text import printable
 
 SCHEMA_VERSION = 1
 _LAYOUT_DEFAULTS = {
+    "ddof": 0,
+    "offsets_type": "",
     "column": "",
     "second_column": "",
     "stride": 1,
@@ -129,9 +132,16 @@ def _timing(seconds: float | None, samples: list[float]) -> Timing | None:
     return Timing(seconds, tuple(samples), len(samples) or 1) if seconds else None
 
 
-def _case(
-    entry: Fields, devices: dict[str, Device], benchmarks: dict[str, gbench.Benchmark]
-) -> Case:
+def _geometry(entry: Fields) -> Geometry:
+    shape, axis = entry.counts("shape"), entry.integer("axis")
+    if axis is not None and shape:
+        if not -len(shape) <= axis < len(shape):
+            raise entry.error("axis", 'an axis of its "shape"')
+        axis %= len(shape)
+    return Geometry.of(shape, axis, entry.text("segments"))
+
+
+def _problem(entry: Fields) -> Problem:
     layout = ", ".join(
         f"{key} {value}"
         for key, default in _LAYOUT_DEFAULTS.items()
@@ -139,13 +149,20 @@ def _case(
         and (value := entry.text(key) if isinstance(default, str) else entry.integer(key))
         != default
     )
+    op, type_ = entry.required("op"), entry.required("type")
+    return Problem(op, type_, entry.text("data"), layout, _geometry(entry))
+
+
+def _case(
+    entry: Fields, devices: dict[str, Device], benchmarks: dict[str, gbench.Benchmark]
+) -> Case:
     chosen = sorted(entry.child("chosen_params").pairs().items())
     case = Case(
         name=entry.required("name"),
         device=_device_of(entry, devices),
         strategy=entry.required("strategy"),
         status=entry.choice("status", STATUSES),
-        problem=Problem(entry.required("op"), entry.required("type"), entry.text("data"), layout),
+        problem=_problem(entry),
         n=max(entry.integer("n") or 0, 0),
         parameters=" ".join(f"{key}={value}" for key, value in chosen),
         peer=bool(entry.flag("peer")),
@@ -165,6 +182,12 @@ def _case(
         disturbed=bool(entry.flag("disturbed")),
         cold=entry.text("cache") != "warm",
         chosen=tuple(chosen),
+        shape=entry.counts("shape"),
+        ddof=entry.integer("ddof") or 0,
+        outputs=entry.integer("outputs"),
+        output_index=entry.integer("output_index"),
+        output_digest=entry.text("output_digest"),
+        batch_invariant=entry.flag("batch_invariant"),
     )
     if case.status in ("ok", "inaccurate"):
         rows = benchmarks.get(case.name) or gbench.Benchmark()

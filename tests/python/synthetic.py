@@ -1,9 +1,11 @@
 """Made-up result files, shaped like real ones, whose right answers the tests know."""
 
+import itertools
 import json
 import math
 import random
 import statistics
+import zlib
 from pathlib import Path
 from typing import NamedTuple
 
@@ -137,6 +139,22 @@ def _case(hardware, strategy, problem, n):
     }
 
 
+def _reshape(case, geometry):
+    """`geometry` is a kind of segments, or a matrix's width and the axis to reduce."""
+    if isinstance(geometry, str):
+        case.update(segments=geometry, outputs=case["n"] // 8)
+        case["name"] += f"/segments:{geometry}"
+    else:
+        width, axis = geometry
+        shape = [case["n"] // width, width]
+        case.update(shape=shape, axis=axis, outputs=shape[1 - axis], n=shape[0] * width)
+        stem = case["name"].rpartition("/")[0]
+        case["name"] = f"{stem}/{case['n']}/axis:{axis}/shape:{shape[0]}x{width}"
+    digest = zlib.crc32(f"{geometry} {case['value']}".encode())
+    case.update(output_index=1, output_digest=f"{digest:016x}")
+    case["batch_invariant"] = case["ulp_error"] == 0
+
+
 def _rows(name, samples):
     def row(seconds, **fields):
         times = {"real_time": seconds * 1e9, "cpu_time": seconds * 1e9, "time_unit": "ns"}
@@ -184,6 +202,7 @@ def result(
     *,
     problems=(("sum", "f32", "uniform"),),
     sizes=SIZES,
+    geometries=(None,),
     host="alpha",
     date="2026-03-01T10:00:00+00:00",
     seed=0,
@@ -197,13 +216,12 @@ def result(
     rng = random.Random(seed)
     cases, rows = [], []
     for hardware in devices:
-        for problem, n, strategy in (
-            (problem, n, name)
-            for problem in problems
-            for n in sizes
-            for name in hardware.strategies
+        for problem, geometry, n, strategy in itertools.product(
+            problems, geometries, sizes, hardware.strategies
         ):
             case = _case(hardware, strategy, problem, n)
+            if geometry:
+                _reshape(case, geometry)
             cases.append(case)
             speed = hardware.strategies[strategy]
             seconds = speed.latency + case["bytes"] / speed.bandwidth

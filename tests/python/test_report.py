@@ -44,7 +44,7 @@ def test_the_first_screen_says_what_to_use_and_how_to_get_it(report):
         "3,230 GB/s ceiling; 6.0 digits correct. At 2^26 elements this device is 50× as fast as "
         "AMD EPYC 9B14 (host).",
         "```sh",
-        "reducebench export --device cuda:0 --op sum --type f32 --strategy tuned",
+        "reducebench export --device cuda:0 --op sum --type f32 --size 2^26 --strategy tuned",
         "```",
     ]
     assert summary(outcome.page) == [
@@ -153,6 +153,7 @@ def test_the_export_command_survives_a_shell(report, strategy, run_with, more):
     (command,) = (line for line in first_screen(report(document).page) if " export " in line)
     assert shlex.split(command) == [
         *("reducebench", "export", "--device", "host", "--op", "sum", "--type", "f32"),
+        *("--size", "2^26"),
         *("--strategy", strategy, "--param", "A=$(x) 'y' `z`", "--param", "B=2", *more),
     ]
 

@@ -8,7 +8,14 @@ jsonschema = pytest.importorskip("jsonschema")
 SCHEMA = json.loads((ROOT / "docs" / "result.schema.json").read_text())
 
 
-@pytest.mark.parametrize("document", [result([HOST, POCL, CUDA]), checks(a="passed", b="failed")])
+@pytest.mark.parametrize(
+    "document",
+    [
+        result([HOST, POCL, CUDA]),
+        result([HOST], geometries=[(3, 1), (8, 0), "power_law"]),
+        checks(a="passed", b="failed"),
+    ],
+)
 def test_the_synthetic_files_follow_the_schema(document):
     jsonschema.validate(document, SCHEMA)
 

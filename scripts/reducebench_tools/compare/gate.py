@@ -43,18 +43,29 @@ class Outcome:
 def _gravest(side: list[Seen]) -> Case | None:
     """The case in the run where it fared worst, among those that did not skip it."""
     ran = [case for _, case in side if case.status != "skipped"]
-    return max(ran, key=lambda c: (STATUSES.index(c.status), c.ulp_error or 0), default=None)
+    return max(ran, key=lambda c: (STATUSES.index(c.status), _error(c) or 0), default=None)
+
+
+def _error(case: Case) -> float | None:
+    """In ULPs. Of several outputs the worst is a matter of luck, so all count together."""
+    if case.whole or not case.problem:
+        return case.ulp_error
+    if case.relative_error is None:
+        return None
+    return math.ldexp(min(abs(case.relative_error), 1), case.problem.precision - 1)
 
 
 def _accuracy_loss(old: Case, new: Case) -> str:
     """Why `new` is clearly less accurate, if it is. An answer that varies gets more room."""
     steady = old.repeatable is not False and new.repeatable is not False
     crossed = old.status == "ok" and new.status == "inaccurate"
-    if old.ulp_error is None or new.ulp_error is None or old.input_digest != new.input_digest:
+    before, after = _error(old), _error(new)
+    if before is None or after is None or old.input_digest != new.input_digest:
         return (new.reason or "now inaccurate") if crossed else ""
-    limit = 10 * max(old.ulp_error, 1) if steady else 100 * max(old.ulp_error, 10)
-    if new.ulp_error > limit or (crossed and (steady or new.ulp_error > 4 * old.ulp_error)):
-        return f"the error went from {text.ulps(old.ulp_error)} to {text.ulps(new.ulp_error)} ULP"
+    limit = 10 * max(before, 1) if steady else 100 * max(before, 10)
+    if after > limit or (crossed and (steady or after > 4 * before)):
+        what = "the error" if new.whole else "the error over all outputs"
+        return f"{what} went from {text.ulps(before)} to {text.ulps(after)} ULP"
     return ""
 
 

@@ -43,6 +43,13 @@ def _reference_notes(pairs: list[Pair[Seen]], threshold: float) -> Iterator[str]
             )
 
 
+def _lost_batch_invariance(pairs: list[Pair[Seen]]) -> Iterator[str]:
+    for pair in pairs:
+        old, new = ({case.batch_invariant for _, case in side} for side in (pair.old, pair.new))
+        if True in old and False in new - old:
+            yield f"{pair.new[-1].case.variant} on {pair.device}"
+
+
 def notes(
     runs: list[Run], pairing: Pairing, outcomes: list[Outcome], policy: Policy
 ) -> Iterator[str]:
@@ -65,6 +72,8 @@ def notes(
         for pair in pairing.devices:
             yield from _device_notes(pair)
         yield from _reference_notes(pairing.cases, policy.thresholds.default)
+        if lost := text.listing(_lost_batch_invariance(pairing.cases)):
+            yield f"A row's bits now depend on the batch around it, for {lost}."
     changes = [outcome.change for outcome in outcomes if outcome.change]
     if few := sum(not change.testable for change in changes):
         yield (

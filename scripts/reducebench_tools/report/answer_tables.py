@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 
 from .. import text
+from ..geometry import SEGMENTS, WHOLE
 from ..grouping import group_by
-from ..model import Problem
 from ..table import Cell, Table
 from . import cells
 from .commands import export_command
-from .dataset import Dataset, Model, Point, tags, timed
+from .dataset import Dataset, Point, tags, timed
 from .fleet import Member
 from .ranking import Advice, advise, best_by_size, crossover, hosts_for, recommended
+from .sweeps import over_widths
 from .winner import tied, too_fast
 
 _ENOUGH_FOR_A_GRID = 6
@@ -73,8 +74,8 @@ def export_commands(data: Dataset) -> Table:
     table = Table(["Problem", "Device", "Command"], style="cards")
     for problem, models in data.problems.items():
         for model, points in models.items():
-            if advice := recommended(advise(points, data.digits)):
-                command = export_command(advice.points[-1])
+            advice = recommended(advise(points, data.digits))
+            if advice and (command := export_command(advice.points[-1])):
                 cell = Cell(command, tone="code", caution=" ".join(advice.caveats))
                 table.add([str(problem), model.label, cell], tags(problem, model))
     return table
@@ -131,12 +132,11 @@ def _heat_cell(points: list[Point], best: float) -> Cell:
     return Cell(text.figure(point.rate / 1e9), point.rate, "", detail, point.rate / best)
 
 
-def heat_map(problem: Problem, models: dict[Model, list[Point]]) -> Table:
-    table = Table(
-        ["Strategy", *(model.label for model in models)], str(problem), "heat", tags(problem)
-    )
+def _heat_map(title: str, named: list[tuple[str, list[Point]]], where: dict[str, str]) -> Table:
+    """Strategies against the named sets of points."""
+    table = Table(["Strategy", *(name for name, _ in named)], title, "heat", where)
     columns = []
-    for points in models.values():
+    for _, points in named:
         curves = group_by(points, lambda point: point.variant)
         last = (point for curve in curves.values() for point in timed(curve)[-1:])
         best = max((point.rate for point in last if not too_fast(point)), default=0)
@@ -151,12 +151,30 @@ def heat_map(problem: Problem, models: dict[Model, list[Point]]) -> Table:
     return table
 
 
+def device_heat_maps(data: Dataset) -> Iterator[Table]:
+    """Less the problems that a sweep over widths or a table of segments shows."""
+    drawn = {point.problem for sweep in over_widths(data) for point in sweep.points}
+    for problem, models in data.problems.items():
+        if problem not in drawn and problem.geometry.form != SEGMENTS:
+            named = [(model.label, points) for model, points in models.items()]
+            yield _heat_map(str(problem), named, tags(problem))
+
+
+def segment_heat_maps(data: Dataset) -> Iterator[Table]:
+    for (subject, form), problems in data.families.items():
+        for model in data.models if form == SEGMENTS else []:
+            found = ((p.geometry.segments, data.problems[p].get(model)) for p in problems)
+            named = [(kind, points) for kind, points in found if points]
+            yield _heat_map(f"{model.label}: {subject}", named, tags(problems[0], model))
+
+
 def operator_grids(data: Dataset) -> Iterator[Table]:
     """For each device that ran many problems, operators against types."""
     for model in data.models:
         best: dict[tuple[str, str], Point] = {}
         for problem, models in data.problems.items():
-            if curve := best_by_size(models.get(model, []), data.digits):
+            curve = best_by_size(models.get(model, []), data.digits)
+            if curve and problem.geometry.form == WHOLE:
                 best.setdefault((problem.op, problem.type), curve[max(curve)])
         shares = {key: share for key, point in best.items() if (share := point.share)}
         if len(shares) < _ENOUGH_FOR_A_GRID:

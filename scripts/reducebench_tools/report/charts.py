@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from .. import text
 from ..grouping import group_by
-from ..model import Problem
-from .dataset import Dataset, Model, Point, Sample, median_of, tags, timed
+from .dataset import Dataset, Model, Point, Sample, median_of, tags
 from .ranking import best_by_size, best_libraries
-from .trust_tables import rounds
+from .same_bits import rounds
+from .sweeps import Sweep, measured, over_sizes, over_widths
 from .winner import too_fast
 
 _MOST_SERIES = 18
@@ -84,65 +84,50 @@ def _by_strategy(points: Iterable[Point], mark: Callable[[Point], Mark]) -> list
     ]
 
 
-def _measured(data: Dataset) -> Iterator[tuple[Problem, Model, list[Point]]]:
-    for problem, models in data.problems.items():
-        for model, points in models.items():
-            if measured := [point for point in timed(points) if point.n]:
-                yield problem, model, measured
+def _chart(
+    kind: str, sweep: Sweep, y: Axis, points: Iterable[Point], mark: Callable[[Point], Mark]
+) -> Chart:
+    model, x = sweep.model, Axis(sweep.over, "size")
+    series = _by_strategy(points, lambda point: mark(point)._replace(x=sweep.x(point)))
+    ceiling = model.ceiling / 1e9 if model.ceiling and y is _BANDWIDTH else None
+    where = tags(sweep.points[0].problem, model)
+    return Chart(kind, model.label, sweep.subject, x, y, series, where, ceiling)
 
 
-def _swept(data: Dataset) -> list[tuple[Problem, Model, list[Point]]]:
-    """Where some problems are swept over sizes, the heat map serves those that are not."""
-    measured = list(_measured(data))
-    return [entry for entry in measured if entry[2][0].n != entry[2][-1].n] or measured
+def bandwidth(sweeps: Iterable[Sweep]) -> Iterator[Chart]:
+    return (_chart("bandwidth", sweep, _BANDWIDTH, sweep.points, _bandwidth) for sweep in sweeps)
 
 
-def _against_size(
-    data: Dataset, kind: str, y: Axis, mark: Callable[[Point], Mark]
-) -> Iterator[Chart]:
-    for problem, model, points in _swept(data):
-        ceiling = model.ceiling / 1e9 if model.ceiling and y is _BANDWIDTH else None
-        series = _by_strategy(points, mark)
-        yield Chart(
-            kind, model.label, str(problem), _SIZE, y, series, tags(problem, model), ceiling
-        )
+def latency(sweeps: Iterable[Sweep]) -> Iterator[Chart]:
+    return (_chart("latency", sweep, _TIME, sweep.points, _latency) for sweep in sweeps)
 
 
-def bandwidth(data: Dataset) -> Iterator[Chart]:
-    return _against_size(data, "bandwidth", _BANDWIDTH, _bandwidth)
+def _against_libraries(data: Dataset, sweep: Sweep) -> Chart | None:
+    """Only the leaders: strategies far behind would squeeze together the lines to be parted."""
+    libraries: dict[Point, Point] = {}  # the best that met each point's input
+    shown: set[str] = set()
+    for problem, points in group_by(sweep.points, lambda point: point.problem).items():
+        every = data.problems[problem][sweep.model]
+        best, winners = best_libraries(every), best_by_size(every, data.digits)
+        libraries |= {p: best[p.n] for p in points if p.n in best and not too_fast(p)}
+        shown |= {won[p.n].variant for won in (best, winners) for p in points if p.n in won}
 
-
-def latency(data: Dataset) -> Iterator[Chart]:
-    return _against_size(data, "latency", _TIME, _latency)
-
-
-def _relative(points: list[Point], libraries: dict[int, Point]) -> list[Series]:
     def mark(point: Point) -> Mark:
-        return Mark(point.n, libraries[point.n].seconds / point.seconds, None, _barred(point))
+        return Mark(0, libraries[point].seconds / point.seconds, None, _barred(point))
 
-    return _by_strategy((p for p in points if p.n in libraries and not too_fast(p)), mark)
+    ours = group_by((p for p in libraries if not p.case.peer), lambda point: point.variant)
+    if not ours:
+        return None
+    ranked = sorted(ours, key=lambda name: -median(mark(point).y for point in ours[name]))
+    shown.update(ranked[:_MOST_LEADERS])
+    chart = _chart("relative", sweep, _RELATIVE, (p for p in libraries if p.variant in shown), mark)
+    chart.floor = min(0.5, *(0.8 * max(mark.y for mark in s.marks) for s in chart.series))
+    return chart
 
 
 def against_libraries(data: Dataset) -> Iterator[Chart]:
-    """Only the leaders: strategies far behind would squeeze together the lines to be parted."""
-    for problem, model, points in _swept(data):
-        every = data.problems[problem][model]
-        libraries = best_libraries(every)
-        series = _relative(points, libraries)
-        if not (own := [s for s in series if not s.peer]):
-            continue
-        own.sort(key=lambda s: -median(mark.y for mark in s.marks))
-        shown = {s.name for s in own[:_MOST_LEADERS]}
-        shown |= {
-            p.variant for p in (*libraries.values(), *best_by_size(every, data.digits).values())
-        }
-        leaders = [s for s in series if s.name in shown]
-        peaks = [max(mark.y for mark in s.marks) for s in leaders]
-        chart = Chart(
-            "relative", model.label, str(problem), _SIZE, _RELATIVE, leaders, tags(problem, model)
-        )
-        chart.floor = min(0.5, 0.8 * min(peaks))
-        yield chart
+    sweeps = (*over_sizes(data), *over_widths(data))
+    return filter(None, (_against_libraries(data, sweep) for sweep in sweeps))
 
 
 def side_by_side(data: Dataset) -> Iterator[Chart]:
@@ -162,8 +147,10 @@ def speed_against_error(data: Dataset) -> Iterator[Chart]:
         return _bandwidth(point)._replace(x=abs(point.case.ulp_error or 0))
 
     charts = []
-    for problem, model, points in _measured(data):
-        judged = [p for p in points if p.case.ulp_error is not None and rounds(p.case)]
+    for problem, model, points in measured(data):
+        judged = [
+            p for p in points if p.case.whole and p.case.ulp_error is not None and rounds(p.case)
+        ]
         by_size = group_by(judged, lambda point: point.n)
         if by_size:
             # Errors grow with the size, so take the largest that most strategies reached.
@@ -203,7 +190,7 @@ def _dated(name: str, samples: list[Sample]) -> list[Series]:
 
 def history(data: Dataset) -> Iterator[Chart]:
     x = Axis("date of the run, UTC", "date")
-    for problem, model, points in _measured(data):
+    for problem, model, points in measured(data):
         for n, at_size in reversed(group_by(points, lambda point: point.n).items()):
             if series := [s for point in at_size for s in _dated(point.variant, point.history)]:
                 subtitle = f"{problem}, {text.size(n)} elements"

@@ -5,6 +5,7 @@ import shlex
 from itertools import pairwise
 from pathlib import PurePosixPath
 
+from .. import text
 from .dataset import Point
 
 _KERNEL_FLAGS = ("--entry", "--args", "--finish")
@@ -30,10 +31,28 @@ def _kernel_flags(strategy: str, command_line: str) -> list[str]:
     return []
 
 
+def _extent_flags(point: Point) -> list[str]:
+    """An export is verified, and its launch chosen, for the size or the shape that it is given."""
+    if point.case.whole:
+        return ["--size", text.size(point.n)]
+    shape = "x".join(map(text.size, point.case.shape))
+    return ["--shape", shape, "--axis", str(point.problem.geometry.axis)]
+
+
+def _quoted(word: str) -> str:
+    """shlex would quote the ^ of a size, which means nothing to a shell."""
+    return word if re.fullmatch(r"[0-9^x]+", word) else shlex.quote(word)
+
+
 def export_command(point: Point) -> str:
+    """Empty for segments, which export does not take."""
     case, problem = point.case, point.problem
+    if problem.geometry.segments:
+        return ""
     run = next(sample.run for sample in point.latest if sample.case is case)
     words = ["reducebench", "export", "--device", case.device.id, "--op", problem.op]
-    words += ["--type", problem.type, "--strategy", case.strategy]
+    words += ["--type", problem.type, *_extent_flags(point)]
+    words += ["--ddof", str(case.ddof)] if case.ddof else []
+    words += ["--strategy", case.strategy]
     words += [word for name, value in case.chosen for word in ("--param", f"{name}={value}")]
-    return shlex.join(words + _kernel_flags(case.strategy, run.command_line))
+    return " ".join(map(_quoted, words + _kernel_flags(case.strategy, run.command_line)))

@@ -7,12 +7,15 @@ from functools import cached_property
 from statistics import median
 from typing import NamedTuple
 
+from ..geometry import FORMS
 from ..grouping import group_by
 from ..model import STATUSES, Case, Device, Problem, Run, Timing
 from ..noise import relative_standard_error
 
-ROUNDING_OPERATORS = ("sum", "dot", "sumsq", "asum", "nrm2")
-_PRECISION = {"f64": 53, "c128": 53}  # bits in the result; other floats give an f32
+ROUNDING_OPERATORS = (
+    *("sum", "dot", "sumsq", "asum", "nrm2", "mean", "var", "std", "logsumexp"),
+    *("nansum", "nanmean", "nanvar", "nanstd"),
+)
 _ORDER = ("sum", "dot", "f32", "f64", "uniform", "normal")
 
 
@@ -138,11 +141,12 @@ class Point:
     def digits(self) -> float | None:
         """Correct decimal digits; infinite for the exact answer, or the float nearest to it."""
         case = self.case
-        if case.ulp_error == 0 or (case.value and case.value == case.expected):
+        speaks_for_all = case.whole or case.strategy == "exact" or not case.relative_error
+        if speaks_for_all and (case.ulp_error == 0 or (case.value and case.value == case.expected)):
             return math.inf
         if not case.relative_error:
             return None
-        most = _PRECISION.get(self.problem.type, 24) * math.log10(2)
+        most = self.problem.precision * math.log10(2)
         return min(most, max(0.0, -math.log10(abs(case.relative_error))))
 
 
@@ -212,17 +216,23 @@ class Dataset:
         self.points = sorted(points, key=lambda point: (rank[point.model], point.n))
         problems = group_by(self.points, lambda point: point.problem)
 
-        def swept_first(problem: Problem) -> tuple[int, list[tuple[int, str]]]:
+        def place(problem: Problem) -> tuple[object, ...]:
             sizes = {point.n for point in timed(problems[problem])}
-            return -min(len(sizes), 3), _usual_first(problem)
+            geometry = problem.geometry
+            form, swept = FORMS.index(geometry.form), min(len(sizes), 3)
+            return form, -swept, _usual_first(problem), geometry.width
 
         self.problems = {
             problem: group_by(problems[problem], lambda point: point.model)
-            for problem in sorted(problems, key=swept_first)
+            for problem in sorted(problems, key=place)
         }
+        self.families = group_by(self.problems, lambda problem: problem.family)
 
 
 def tags(problem: Problem | None, model: Model | None = None) -> dict[str, str]:
     """What the page's filters match."""
-    found = {"op": problem.op, "type": problem.type, "data": problem.data} if problem else {}
+    found = {}
+    if problem:
+        found = {"op": problem.op, "type": problem.type, "data": problem.data}
+        found["form"] = problem.geometry.form
     return {**found, "device": model.label} if model else found

@@ -6,8 +6,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from .. import text
+from ..geometry import COLUMNS, ROWS
 from ..table import Table
-from . import answer_tables, charts, record_tables, trust_tables
+from . import answer_tables, charts, record_tables, same_bits, sweeps, trust_tables
 from .charts import Chart
 from .dataset import Dataset, tags
 from .fleet import fleet
@@ -74,7 +75,7 @@ def _verdict_sections(data: Dataset, fleet_table: Table) -> Iterator[_Content]:
     )
     yield (
         "Against the best library",
-        "The leading strategies' speed relative to the fastest library at each size; above 1× is "
+        "The leading strategies' speed relative to the fastest library on each input; above 1× is "
         "faster. Libraries are dashed, and hollow marks win nothing.",
         charts.against_libraries(data),
     )
@@ -108,12 +109,29 @@ def _evidence_sections(data: Dataset) -> Iterator[_Content]:
         "Bandwidth",
         "Input bytes over time; higher is better. Bars span the repetitions, libraries are "
         "dashed, and the ceiling is the device's usual speed when it does nothing but read.",
-        charts.bandwidth(data),
+        charts.bandwidth(sweeps.over_sizes(data)),
+    )
+    yield (
+        "Rows",
+        "Bandwidth against the length of the rows, each of which gives one output. The outputs "
+        "count as bytes too. A dip is a length that a strategy handles badly.",
+        charts.bandwidth(sweeps.over_widths(data, (ROWS,))),
+    )
+    yield (
+        "Columns",
+        "Bandwidth against the number of columns, each of which gives one output.",
+        charts.bandwidth(sweeps.over_widths(data, (COLUMNS,))),
+    )
+    yield (
+        "Segments",
+        "GB/s for each kind of segments, counting elements, offsets and outputs, at the largest "
+        "size that each strategy ran. Darker is nearer the best for that kind.",
+        answer_tables.segment_heat_maps(data),
     )
     yield (
         "Latency",
         "Time for one call; lower is better. The flat part is the cost of a launch.",
-        charts.latency(data),
+        charts.latency(sweeps.over_sizes(data)),
     )
     yield "Side by side", "Each device's winner at each size.", charts.side_by_side(data)
     yield (
@@ -124,11 +142,11 @@ def _evidence_sections(data: Dataset) -> Iterator[_Content]:
     yield (
         "Heat map",
         "GB/s at the largest size that each strategy ran. Darker is nearer the device's best.",
-        (answer_tables.heat_map(*problem) for problem in data.problems.items()),
+        answer_tables.device_heat_maps(data),
     )
     yield (
         "Operators and types",
-        "The winner's share of the ceiling, at the largest size.",
+        "The winner's share of the ceiling on whole arrays, at the largest size.",
         answer_tables.operator_grids(data),
     )
     yield (
@@ -138,8 +156,16 @@ def _evidence_sections(data: Dataset) -> Iterator[_Content]:
     )
     yield (
         "Same bits",
-        "Whether a strategy's floating-point sums of one input were identical to the last bit.",
-        [trust_tables.same_bits(data)],
+        "Whether a strategy's floating-point answers to one input were identical to the last bit. "
+        "One that is the same alone and in a batch gives a row the same bits whatever other rows "
+        "come with it.",
+        [same_bits.same_bits(data)],
+    )
+    yield (
+        "Exact on every device",
+        "The strategy exact must give the same bits wherever it runs. Inputs on which it did not "
+        "come first.",
+        [same_bits.exact_digests(data)],
     )
     yield "History", "The largest size that was measured more than once.", charts.history(data)
 
@@ -194,7 +220,7 @@ def _filters(data: Dataset) -> dict[str, list[str]]:
     found = [tags(problem) for problem in data.problems] + [tags(None, m) for m in data.models]
     values = {
         key: list(dict.fromkeys(entry[key] for entry in found if key in entry))
-        for key in ("op", "type", "data", "device")
+        for key in ("op", "type", "data", "form", "device")
     }
     return {key: choices for key, choices in values.items() if len(choices) > 1}
 

@@ -28,6 +28,8 @@ _BUILT_IN = {
     "local_atomic": Style(_WINE, "<"),
     "atomic": Style(_VERMILION, "X"),
     "host_partials": Style(_BLACK, ">"),
+    "item_per_output": Style(_ORANGE, "s"),
+    "group_per_output": Style(_PINK, "P"),
     "cub": Style(_BLACK, "*"),
     "cub_deterministic": Style(_WINE, "p"),
     "cub_atomic": Style(_ORANGE, "h"),

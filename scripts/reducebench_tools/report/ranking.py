@@ -38,6 +38,12 @@ def _was_a_contest(points: list[Point]) -> bool:
     return not answered or any(s.case.wall for point in answered for s in point.latest)
 
 
+def contests(points: list[Point], digits: int | None) -> list[Decision]:
+    """The outcome at each size where speed was at stake, smallest first."""
+    found = [d for d in decide(points, digits).values() if _was_a_contest(d.points)]
+    return found if any(p.status != "skipped" for d in found for p in d.points) else []
+
+
 def _continues(top: Decision, smaller: Decision) -> bool:
     if not top.winner:
         return smaller.why_none == top.why_none
@@ -58,11 +64,8 @@ def _advice(stretch: list[Decision], libraries: dict[int, Point]) -> Advice:
 
 def advise(points: list[Point], digits: int | None = None) -> list[Advice]:
     """A range names the winner at its largest size, and goes down while that wins or ties."""
-    contests = [d for d in decide(points, digits).values() if _was_a_contest(d.points)]
-    if all(point.status == "skipped" for decision in contests for point in decision.points):
-        return []
     stretches: list[list[Decision]] = []
-    for decision in reversed(contests):
+    for decision in reversed(contests(points, digits)):
         if stretches and _continues(stretches[0][-1], decision):
             stretches[0].insert(0, decision)
         else:

@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from .. import text
+from ..geometry import COLUMNS, ROWS, SEGMENTS
 from ..model import Problem
 from .commands import export_command
-from .dataset import Dataset, Model, Point
-from .ranking import Advice, Podium, advise, podium, recommended
+from .dataset import Dataset, Point
+from .ranking import Advice, Podium, advise, contests, podium, recommended
 from .winner import accurate, tied
+
+_KINDS = {ROWS: "row lengths", COLUMNS: "column counts", SEGMENTS: "kinds of segments"}
 
 
 class Fact(NamedTuple):
@@ -87,9 +90,26 @@ def _notes(advice: Advice, rows: list[Advice]) -> Iterator[str]:
         yield f"There is no winner at {text.size_span(last.sizes)}: {last.why_none}."
 
 
-def _recommend(
-    problem: Problem, models: dict[Model, list[Point]], digits: int | None
-) -> Recommendation | None:
+def _in_its_family(data: Dataset, winner: Point) -> Iterator[str]:
+    """How the winner fares on the other shapes of a sweep, each at its largest size."""
+    family = (data.problems[p].get(winner.model, []) for p in data.families[winner.problem.family])
+    outcomes = [last for points in family for last in contests(points, data.digits)[-1:]]
+    if len(outcomes) < 2:
+        return
+    lost = [o for o in outcomes if all(point.variant != winner.variant for point in o.level)]
+    kinds = f"{len(outcomes)} {_KINDS.get(winner.problem.geometry.form, 'shapes')}"
+    if not lost:
+        yield f"It wins or ties at all {kinds}."
+        return
+    others = text.listing(
+        f"{o.points[0].problem.geometry} ({o.winner.variant if o.winner else 'no winner'})"
+        for o in lost
+    )
+    yield f"It wins or ties at {len(outcomes) - len(lost)} of {kinds}, but not at {others}."
+
+
+def _recommend(data: Dataset, problem: Problem) -> Recommendation | None:
+    models, digits = data.problems[problem], data.digits
     found = podium(models, digits)
     rows = advise(models[found.first.model], digits) if found else []
     if not found or not (advice := recommended(rows)):
@@ -102,13 +122,20 @@ def _recommend(
         strategy=winner.variant,
         device=winner.model.name,
         facts=list(_facts(advice, digits)),
-        notes=[*_notes(advice, rows), *([_among_devices(found, digits)] if found.rest else [])],
+        notes=[
+            *_notes(advice, rows),
+            *_in_its_family(data, winner),
+            *([_among_devices(found, digits)] if found.rest else []),
+        ],
         caveats=advice.caveats,
         command=export_command(winner),
     )
 
 
 def recommendations(data: Dataset) -> Iterator[Recommendation]:
-    for problem, models in data.problems.items():
-        if found := _recommend(problem, models, data.digits):
-            yield found
+    """One for each family of problems: from its middle on, the first that has a winner."""
+    for problems in data.families.values():
+        middle = len(problems) // 2
+        tried = [_recommend(data, problem) for problem in problems[middle:] + problems[:middle]]
+        if found := [recommendation for recommendation in tried if recommendation]:
+            yield max(found, key=lambda recommendation: bool(recommendation.strategy))

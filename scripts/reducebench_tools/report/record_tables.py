@@ -105,6 +105,9 @@ _CSV_COLUMNS: dict[str, Callable[[Sample], object]] = {
     "type": lambda s: s.case.problem and s.case.problem.type,
     "data": lambda s: s.case.problem and s.case.problem.data,
     "n": lambda s: s.case.problem and s.case.n,
+    "shape": lambda s: "x".join(map(str, s.case.shape)),
+    "axis": lambda s: s.case.problem and s.case.problem.geometry.axis,
+    "segments": lambda s: s.case.problem and s.case.problem.geometry.segments,
     "seconds": lambda s: s.case.wall and s.case.wall.median,
     "device_seconds": lambda s: s.case.on_device and s.case.on_device.median,
     "bytes_per_second": lambda s: s.timing and s.case.bytes and s.case.bytes / s.timing.median,
@@ -112,7 +115,7 @@ _CSV_COLUMNS: dict[str, Callable[[Sample], object]] = {
 _CSV_CASE_FIELDS = (
     *("name", "strategy", "parameters", "peer", "status", "reason", "value", "expected"),
     *("ulp_error", "relative_error", "repeatable", "upload_seconds", "ceiling_fraction"),
-    *("load", "disturbed"),
+    *("load", "disturbed", "ddof", "outputs", "output_index", "output_digest", "batch_invariant"),
 )
 
 

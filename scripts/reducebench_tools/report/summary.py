@@ -7,6 +7,7 @@ from .. import text
 from ..grouping import group_by
 from .dataset import Dataset
 from .fleet import Member
+from .same_bits import exact_answers
 from .winner import too_fast
 
 _LOAD_WARNINGS = ("the machine is busy", "the machine was busy")
@@ -52,6 +53,8 @@ def _doubts(data: Dataset) -> list[str]:
         clauses.append(f"there are caveats on {names}")
     if names := text.listing(point.case.strategy for point in data.points if too_fast(point)):
         clauses.append(f"{names} read cold input far faster than the ceiling allows")
+    if differing := sum(len(answers) > 1 for answers in exact_answers(data)):
+        clauses.append(f"exact differs between devices on {text.count(differing, 'input')}")
     return clauses
 
 
@@ -122,7 +125,8 @@ def _coverage_sentence(data: Dataset) -> Sentence:
     if data.points:
         if all(model.device.kind == "cpu" for model in data.models):
             gaps.append("any GPU")
-        ops, types = (list(dict.fromkeys(p[part] for p in data.problems)) for part in (0, 1))
+        ops = list(dict.fromkeys(problem.op for problem in data.problems))
+        types = list(dict.fromkeys(problem.type for problem in data.problems))
         if len(ops) <= 3 and len(types) <= 3:
             gaps.append(f"anything but {text.listing(ops)} over {text.listing(types)}")
         if not any(point.timings for point in data.points):

@@ -1,21 +1,15 @@
 """Tables that say what can be trusted."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from .. import text
 from ..grouping import group_by
-from ..model import CHECK_STATUSES, Case
+from ..model import CHECK_STATUSES
 from ..table import Cell, Table
 from . import cells
-from .dataset import ROUNDING_OPERATORS, Dataset, Sample, tags
+from .dataset import Dataset, Sample, tags
 from .winner import too_fast
-
-
-def rounds(case: Case) -> bool:
-    """Whether the order of the arithmetic can change the answer."""
-    problem = case.problem
-    return bool(problem and problem.op in ROUNDING_OPERATORS and problem.type[0] not in "iu")
 
 
 def _where(samples: list[Sample]) -> Cell:
@@ -35,6 +29,8 @@ def _failures(data: Dataset, status: str) -> Iterator[_Finding]:
     for samples in _by_strategy(s for s in data.samples if s.case.status == status):
         worst = max((sample.case for sample in samples), key=lambda case: case.ulp_error or 0)
         values = f"got {worst.value}, expected {worst.expected}" if worst.value else ""
+        if values and not worst.whole and worst.output_index is not None:
+            values = f"output {worst.output_index}: {values}"
         detail = "" if worst.value in worst.reason else values
         yield cells.status(status), samples, Cell(text.shorten(worst.reason, 400), detail=detail)
 
@@ -109,66 +105,6 @@ def check_faults(data: Dataset) -> Table:
                 Cell(check.reproduce, tone="code"),
             ]
             table.add(row)
-    return table
-
-
-def _tally(agreements: list[bool]) -> Cell:
-    if not agreements:
-        return Cell("not tried", tone="quiet")
-    share = sum(agreements) / len(agreements)
-    detail = f"{sum(agreements):,} of {len(agreements):,} agree"
-    return Cell("same", 1, "good", detail) if share == 1 else Cell("differ", share, "warn", detail)
-
-
-def _input(sample: Sample) -> Hashable:
-    return sample.case.problem, sample.case.n, sample.case.input_digest
-
-
-def _agreements(
-    samples: list[Sample],
-    within: Callable[[Sample], Hashable],
-    across: Callable[[Sample], Hashable],
-) -> list[bool]:
-    """For each input that met several of `across`, whether the answer was always the same."""
-    groups = group_by(samples, lambda sample: (_input(sample), within(sample)))
-    return [
-        len({s.case.value for s in group}) == 1
-        and all(s.case.repeatable is not False for s in group)
-        for group in groups.values()
-        if len(set(map(across, group))) > 1
-    ]
-
-
-def _on_shared_input(samples: list[Sample]) -> list[Sample]:
-    """The answers to the input that most strategies met, and the largest such."""
-    inputs = group_by((s for s in samples if s.case.ulp_error is not None), _input).values()
-    return max(
-        inputs, key=lambda met: (len({s.case.strategy for s in met}), met[0].case.n), default=[]
-    )
-
-
-def same_bits(data: Dataset) -> Table:
-    across = [f"Across {what}" for what in ("parameters", "runs", "devices")]
-    table = Table(["Strategy", "From call to call", *across, "Error, ULP"], style="cards")
-    answered = [s for s in data.samples if rounds(s.case) and s.case.value and not s.case.failed]
-    if shared := _on_shared_input(answered):
-        case = shared[0].case
-        job = f"{case.problem}, {text.size(case.n)} elements"
-        table.note = f"Errors are each strategy's worst on one and the same input: {job}."
-    rows = []
-    for strategy, own in group_by(answered, lambda sample: sample.case.strategy).items():
-        errors = [s.case.ulp_error or 0 for s in shared if s.case.strategy == strategy]
-        row = [
-            Cell(strategy),
-            _tally([s.case.repeatable for s in own if s.case.repeatable is not None]),
-            _tally(_agreements(own, lambda s: (s.model, s.unit), lambda s: s.case.chosen)),
-            _tally(_agreements(own, lambda s: (s.model, s.unit, s.case.chosen), lambda s: s.run)),
-            _tally(_agreements(own, lambda s: s.case.chosen, lambda s: (s.model, s.unit))),
-            cells.number(max(errors, default=None), text.ulps),
-        ]
-        rows.append(row)
-    for row in sorted(rows, key=lambda row: (row[-1].order is None, row[-1].order or 0)):
-        table.add(row)
     return table
 
 
