@@ -1,40 +1,66 @@
 """Runs the experiments on the devices at hand, and prints each target beside the figure reached."""
 
 import argparse
+import gzip
 import subprocess
 import sys
 import tempfile
+import textwrap
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
-from ..cli import Parser, make_folder, say
+from .. import text
+from ..cli import Parser, make_folder, say, write_file
 from ..errors import InputError
-from ..model import Device
+from ..model import Case, Device, Run
 from ..reader import read_run
 from ..table import Cell, Table
-from .measure import disturbed, reached
-from .targets import BANDWIDTH, CEILING, EXPERIMENTS, Experiment, Target
+from . import axes_and_segments, whole_arrays
+from .measure import Reached, agreement, reached, selected
+from .targets import BANDWIDTH, CEILING, SAME_BITS, Experiment, Target
 
-_EXAMPLES = """examples:
-  scripts/headline runs                 run everything that this machine has devices for
-  scripts/headline runs --only cuda     only the experiments whose names start so
-  scripts/headline --read results/h100  the table of earlier runs
+EXPERIMENTS = (*whole_arrays.EXPERIMENTS, *axes_and_segments.EXPERIMENTS)
 
-The exit status is 1 if a target is missed, or one of its cases was skipped."""
+_NAMES = textwrap.fill(" ".join(e.name for e in EXPERIMENTS), 96, break_on_hyphens=False)
+_EPILOG = f"""experiments:
+{textwrap.indent(_NAMES, "  ")}
+
+examples:
+  scripts/headline runs                       run everything that this machine has devices for
+  scripts/headline runs --only cuda-rows-sum  one experiment; the folder keeps the others' runs
+  scripts/headline runs --only cuda,host      the experiments whose names start so
+  scripts/headline --list                     the flags of each
+  scripts/headline --read results/h100        the table of earlier runs
+
+The exit status is 1 if a target is missed, or one of its cases was skipped. It is 2 if reducebench
+refused an experiment; the others still run."""
+_INTERRUPTED = Cell("interrupted: missed", tone="bad")
 
 
-def _reducebench(program: Path, arguments: list[str], out: Path) -> None:
-    command = [str(program), *arguments, "--out", str(out)]
-    finished = subprocess.run(command, stdout=subprocess.DEVNULL, check=False)
-    if finished.returncode not in (0, 1):
-        raise InputError(f"reducebench {' '.join(arguments)} ended with {finished.returncode}")
+def _reducebench(program: Path, arguments: list[str], out: Path) -> bool:
+    """Whether it left a run, which is then gzipped as `out`, ready to be published."""
+    plain = out.with_suffix("")
+    plain.unlink(missing_ok=True)
+    try:
+        subprocess.run(
+            [program, *arguments, "--out", plain], stdout=subprocess.DEVNULL, check=False
+        )
+    except OSError as error:
+        raise InputError(f"cannot run {program}: {error.strerror}") from None
+    if not plain.exists():
+        return False
+    write_file(out, gzip.compress(plain.read_bytes(), mtime=0))
+    plain.unlink()
+    return True
 
 
 def _devices(program: Path) -> list[Device]:
     with tempfile.TemporaryDirectory() as folder:
-        out = Path(folder) / "devices.json"
-        _reducebench(program, ["reduce", "--strategy", "tuned", "--size", "1"], out)
+        out = Path(folder) / "devices.json.gz"
+        if not _reducebench(program, ["reduce", "--strategy", "tuned", "--size", "1"], out):
+            raise InputError(f"{program} could not list the devices")
         return read_run(out).devices
 
 
@@ -47,17 +73,21 @@ def _busy_core() -> Iterator[None]:
             spinner.kill()
 
 
-def _run(program: Path, experiments: list[Experiment], folder: Path) -> None:
+def _run(program: Path, experiments: list[Experiment], folder: Path) -> list[str]:
+    """Returns the names of those that left no run."""
     make_folder(folder)
-    devices = _devices(program)
+    devices, refused = _devices(program), []
     for experiment in experiments:
-        ids = [
-            d.id for d in devices if (d.backend, d.kind) == (experiment.backend, experiment.kind)
-        ]
-        if ids:
-            flags = ["--device", ",".join(ids), "--tuning", "none", *experiment.flags.split()]
-            with _busy_core() if experiment.busy else nullcontext():
-                _reducebench(program, flags, folder / f"{experiment.name}.json")
+        name, wanted = experiment.name, (experiment.backend, experiment.kind)
+        if not (ids := [d.id for d in devices if wanted in ((d.backend, d.kind), ("", ""))]):
+            continue
+        flags = [*experiment.flags.split(), "--device", ",".join(ids), "--tuning", "none"]
+        start = time.monotonic()
+        with _busy_core() if experiment.busy else nullcontext():
+            if not _reducebench(program, flags, folder / f"{name}.json.gz"):
+                refused.append(name)
+        print(f"{name} took {time.monotonic() - start:.0f} s", file=sys.stderr)
+    return refused
 
 
 def _shown(target: Target, figure: float, digits: int) -> str:
@@ -68,33 +98,65 @@ def _shown(target: Target, figure: float, digits: int) -> str:
     return f"{figure:.{digits if figure < 2 else 1}f}\N{MULTIPLICATION SIGN}"
 
 
-def _outcome(target: Target, figures: tuple[float, float] | None, note: str) -> Cell:
-    least = target.least or 0
-    if figures is None or figures[1] == 0:
-        return Cell("skipped or not ok: missed", tone="bad")
+def _outcome(target: Target, found: Reached | None, busy: bool) -> Cell:
+    if found is None:
+        return Cell("no case: missed", tone="bad")
+    least, weakest = target.least or 0, found.weakest
+    if not found.lowest:
+        why = weakest.status if weakest.status != "ok" else "no figure"
+        return Cell("missed", tone="bad", detail=f"{why}: {weakest.portable_name}")
     # One more digit where rounding would hide on which side of the target a figure lies.
-    shown = (_shown(target, f, 3 if abs(f - least) < 0.01 else 2) for f in figures)
-    text = " to ".join(dict.fromkeys(shown)) + note
-    return Cell(text) if figures[0] >= least else Cell(f"{text}: missed", tone="bad")
+    shown = (_shown(target, f, 3 if abs(f - least) < 0.01 else 2) for f in found[:2])
+    figures, missed = " to ".join(dict.fromkeys(shown)), found.lowest < least
+    remarks = ["on a busy machine"] if busy else []
+    if (problem := weakest.problem) and (missed or not weakest.whole) and not target.mean:
+        where = str(problem.geometry) or text.size(weakest.n)
+        remarks.insert(0, f"lowest: {problem.op} {problem.type}, {where}")
+    cell = Cell(figures, detail="; ".join(remarks))
+    return cell._replace(text=f"{figures}: missed", tone="bad") if missed else cell
+
+
+def _read(name: str, folder: Path) -> Run | None:
+    paths = sorted(folder.glob(f"{name}.json*"))
+    return read_run(paths[0]) if paths else None
+
+
+def _rivals(target: Target, device: Device, cases: list[Case], folder: Path) -> list[Case]:
+    if not target.rivals_from:
+        return cases
+    run = _read(target.rivals_from, folder)
+    return [case for case in run.cases if case.device.name == device.name] if run else []
+
+
+def _agreement_row(target: Target, run: Run) -> list[Cell | str]:
+    agreed, inputs = agreement(target, run.cases)
+    outcome = Cell(f"{agreed} of {inputs} inputs")
+    if agreed < max(inputs, 1) or not run.complete:
+        outcome = Cell(f"{outcome.text}: missed", tone="bad")
+    devices = ", ".join(device.hardware for device in run.devices)
+    return [devices, target.strategy, target.label, "each other", SAME_BITS, outcome]
 
 
 def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
-    paths = sorted(folder.glob(f"{experiment.name}.json*"))
-    if not paths:
+    if not (run := _read(experiment.name, folder)):
         return
-    run = read_run(paths[0])
+    if not experiment.backend:
+        yield from (_agreement_row(target, run) for target in experiment.targets)
+        return
     for device in run.devices:
         cases = [case for case in run.cases if case.device == device]
         for target in experiment.targets:
             timed = target.against != CEILING  # that is on the clock of the device's ceiling
-            busy = disturbed(target, cases) and not experiment.busy
+            against = target.against.replace(",", ", ")
+            found = reached(target, cases, _rivals(target, device, cases, folder))
+            busy = any(case.disturbed for case in selected(target, cases)) and not experiment.busy
             yield [
                 device.hardware,
                 target.strategy,
                 target.label + (f", {target.clock} time" if timed else ""),
-                "" if target.against == BANDWIDTH else target.against.replace(",", ", "),
+                Cell("" if against == BANDWIDTH else against, detail=target.rivals_from),
                 "" if target.least is None else _shown(target, target.least, 2),
-                _outcome(target, reached(target, cases), " (on a busy machine)" if busy else ""),
+                _outcome(target, found, busy) if run.complete else _INTERRUPTED,
             ]
 
 
@@ -102,22 +164,28 @@ def _job(options: argparse.Namespace) -> int:
     experiments = [e for e in EXPERIMENTS if e.name.startswith(tuple(options.only.split(",")))]
     if not experiments:
         raise InputError(f"--only: choose from {', '.join(e.name for e in EXPERIMENTS)}")
-    if not options.read:
-        _run(options.program, experiments, options.folder)
+    if options.list:
+        say(f"{experiment.name}: {experiment.flags}" for experiment in experiments)
+        return 0
+    refused = [] if options.read else _run(options.program, experiments, options.folder)
     table = Table(["Device", "Strategy", "Cases", "Against", "Target", "Reached"])
-    for experiment in experiments:
+    for experiment in (e for e in experiments if e.name not in refused):
         for cells in _rows(experiment, options.folder):
             table.add(cells)
+    if table.rows:
+        say([table.markdown()])
+    if refused:
+        raise InputError(f"reducebench wrote no result for {', '.join(refused)}")
     if not table.rows:
         raise InputError(f"{options.folder} holds no run of these experiments")
-    say([table.markdown()])
     return int(any(row.cells[-1].tone == "bad" for row in table.rows))
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    parser = Parser("scripts/headline", __doc__, _EXAMPLES, clock=False)
+    parser = Parser("scripts/headline", __doc__, _EPILOG, clock=False)
     parser.add_argument("folder", type=Path, nargs="?", default="headline", help="for the runs")
     parser.add_argument("--only", default="", help="the starts of experiments' names, with commas")
+    parser.add_argument("--list", action="store_true", help="run nothing; list the experiments")
     parser.add_argument("--read", action="store_true", help="run nothing; read the folder")
     parser.add_argument("--program", type=Path, default="reducebench", help="the one to run")
     return parser.run(_job, argv)

@@ -1,55 +1,72 @@
 """The figure that a run reaches for a target."""
 
-from collections import defaultdict
 from statistics import geometric_mean
+from typing import NamedTuple
 
+from ..grouping import group_by
 from ..model import Case
 from .targets import BANDWIDTH, CEILING, Target
 
 
-def _selected(target: Target, case: Case) -> bool:
-    if case.problem is None or case.strategy != target.strategy:
-        return False
-    choices = zip((target.ops, target.types, target.data), case.problem, strict=False)
-    low, high = target.powers
-    return 2**low <= case.n <= 2**high and all(not ok or x in ok.split(",") for ok, x in choices)
+class Reached(NamedTuple):
+    lowest: float
+    highest: float
+    weakest: Case  # the case with the lowest figure of all
 
 
-def _rivals(target: Target, case: Case, cases: list[Case]) -> list[Case]:
-    names = target.against.split(",")
-    return [r for r in cases if (r.problem, r.n) == (case.problem, case.n) and r.strategy in names]
+def selected(target: Target, cases: list[Case]) -> list[Case]:
+    def wanted(case: Case) -> bool:
+        if case.problem is None or case.strategy != target.strategy:
+            return False
+        choices = zip((target.ops, target.types, target.data), case.problem, strict=False)
+        return (
+            2 ** target.powers[0] <= case.n <= 2 ** target.powers[1]
+            and target.widths[0] <= case.problem.geometry.width <= target.widths[1]
+            and all(not allowed or name in allowed.split(",") for allowed, name in choices)
+        )
+
+    return list(filter(wanted, cases))
 
 
-def _figure(target: Target, case: Case, rivals: list[Case]) -> float | None:
+def _figure(target: Target, case: Case, others: list[Case]) -> float | None:
+    """0 for a case that is not `ok` or has no rival that ran; None if its rivals all failed."""
     own = case.timing(target.clock)
+    if case.status != "ok" or not own:
+        return 0
     if target.against == CEILING:
-        return case.ceiling_fraction
+        return case.ceiling_fraction or 0
     if target.against == BANDWIDTH:
-        return case.bytes / own.median / 1e9 if own and case.bytes else None
-    times = [timing.median for rival in rivals if (timing := rival.timing(target.clock))]
-    return min(times) / own.median if times and own else None
+        return (case.bytes or 0) / own.median / 1e9
+    names = target.against.split(",")
+    rivals = [
+        r for r in others if (r.problem, r.n) == (case.problem, case.n) and r.strategy in names
+    ]
+    if times := [timing.median for rival in rivals if (timing := rival.timing(target.clock))]:
+        return min(times) / own.median
+    return None if any(rival.status == "wrong" for rival in rivals) else 0
 
 
-def disturbed(target: Target, cases: list[Case]) -> bool:
-    return any(case.disturbed for case in cases if _selected(target, case))
+def reached(target: Target, cases: list[Case], rivals: list[Case]) -> Reached | None:
+    """Over one device's cases; None if the target selects none that has a figure."""
+    every = ((case, _figure(target, case, rivals)) for case in selected(target, cases))
+    if not (known := [(case, figure) for case, figure in every if figure is not None]):
+        return None
+    weakest, lowest = min(known, key=lambda entry: entry[1])
+    figures = [figure for _, figure in known]
+    if target.mean and lowest:
+        families = group_by(known, lambda entry: entry[0].problem and entry[0].problem.family)
+        figures = [geometric_mean(figure for _, figure in own) for own in families.values()]
+    return Reached(min(figures), max(figures), weakest)
 
 
-def reached(target: Target, cases: list[Case]) -> tuple[float, float] | None:
-    """The lowest and the highest figure among one device's cases; None if there is none.
-
-    A case that is not `ok`, or whose rivals were all skipped, counts as 0 and so misses the target.
-    """
-    series = defaultdict(list)
-    for case in cases:
-        if not _selected(target, case):
-            continue
-        rivals = _rivals(target, case, cases)
-        if case.status != "ok" or {rival.status for rival in rivals} == {"skipped"}:
-            return 0, 0
-        if (figure := _figure(target, case, rivals)) is not None:
-            series[case.problem].append(figure)
-    if target.mean:
-        figures = [geometric_mean(over_sizes) for over_sizes in series.values()]
-    else:
-        figures = [figure for over_sizes in series.values() for figure in over_sizes]
-    return (min(figures), max(figures)) if figures else None
+def agreement(target: Target, cases: list[Case]) -> tuple[int, int]:
+    """The inputs on which every device, of two or more, gave one `ok` answer; and all inputs."""
+    devices = {case.device for case in cases}
+    inputs = group_by(selected(target, cases), lambda case: (case.problem, case.n)).values()
+    agreed = sum(
+        len(met) == len(devices) > 1
+        and all(case.status == "ok" and case.bits for case in met)
+        and len({case.bits for case in met}) == 1
+        for met in inputs
+    )
+    return agreed, len(inputs)
