@@ -35,7 +35,7 @@ class Adapter : public Reducer {
 
  protected:
   [[nodiscard]] const Problem& problem() const { return problem_; }
-  // The address of the problem's first element in an array on a CUDA device.
+  // The address of the problem's first element in an array on the host or a CUDA device.
   [[nodiscard]] const void* first_element(const ArrayView& array) const {
     return address_of(array) + problem_.offset() * info(problem_.type).bytes;
   }

@@ -36,15 +36,14 @@ class Peer final : public Strategy {
                   entry.usage}),
         entry_(entry) {}
 
-  [[nodiscard]] std::vector<Parameter> parameters(const Problem&, const DeviceInfo&,
+  [[nodiscard]] std::vector<Parameter> parameters(const Problem& problem, const DeviceInfo&,
                                                   const Params&) const override {
-    return entry_.calls.parameters;
+    return entry_.calls.parameters ? entry_.calls.parameters(problem) : std::vector<Parameter>();
   }
 
   [[nodiscard]] std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& device,
                                             const Params& params) const override {
-    if (!problem.is_whole()) return whole_arrays_only();
-    if (problem.op >= Op::mean) return not_offered(info().library, problem);
+    if (problem.outputs() == 0) return Skip{"there is no output to ask a library for"};
     if (!info().version.empty()) return entry_.calls.refusal(problem, device, params);
     return Skip{info().library + " was not built in: " + entry_.how_to_get_it, Reason::not_built};
   }
@@ -68,17 +67,20 @@ std::string cub_sum_requiring(const std::string& determinism) {
 
 std::vector<StrategyPtr> peers() {
   const std::vector<Entry> entries = {
-      {"cub", Backend::cuda, "CUB", "CUB's DeviceReduce in its default mode",
-       "cub::DeviceReduce::Sum, Reduce, TransformReduce, ArgMin or ArgMax", RB_HOW_TO_GET_CUB,
-       RB_HAS_CUB ? cub_calls(CubMode::standard) : PeerCalls()},
+      {"cub", Backend::cuda, "CUB",
+       "CUB's DeviceReduce in its default mode, and DeviceSegmentedReduce",
+       "cub::DeviceReduce::Sum, Reduce, TransformReduce, ArgMin or ArgMax; for rows and segments, "
+       "cub::DeviceSegmentedReduce",
+       RB_HOW_TO_GET_CUB, RB_HAS_CUB ? cub_calls(CubMode::standard) : PeerCalls()},
       {"cub_atomic", Backend::cuda, "CUB", "CUB's sum in one launch, through atomics",
        cub_sum_requiring("not_guaranteed"), RB_HOW_TO_GET_CUB,
        RB_HAS_CUB_MODES ? cub_calls(CubMode::atomic) : PeerCalls()},
       {"cub_deterministic", Backend::cuda, "CUB", "CUB's sum with the same bits on any GPU",
        cub_sum_requiring("gpu_to_gpu"), RB_HOW_TO_GET_CUB,
        RB_HAS_CUB_MODES ? cub_calls(CubMode::deterministic) : PeerCalls()},
-      {"cublas", Backend::cuda, "cuBLAS", "cuBLAS's level-1 routines",
-       "cublas?dot, cublas?asum, cublas?nrm2 or cublasI?amax, under CUBLAS_POINTER_MODE_DEVICE",
+      {"cublas", Backend::cuda, "cuBLAS", "cuBLAS's level-1 routines, and gemv",
+       "cublas?dot, cublas?asum, cublas?nrm2 or cublasI?amax, under CUBLAS_POINTER_MODE_DEVICE; "
+       "along an axis, cublas?gemv with a vector of ones",
        "install the CUDA toolkit with cuBLAS and rebuild",
        RB_HAS_CUBLAS ? cublas_calls() : PeerCalls()},
       {"clblast", Backend::opencl, "CLBlast", "CLBlast's level-1 routines",
@@ -97,8 +99,9 @@ std::vector<StrategyPtr> peers() {
        "the standard library's parallel reduction, on oneTBB",
        "std::reduce or std::transform_reduce with std::execution::par_unseq",
        "install libtbb-dev and rebuild", standard_library_calls(Algorithm::reduce, RB_TBB_VERSION)},
-      {"openblas", Backend::host, "OpenBLAS", "OpenBLAS's level-1 routines",
-       "?sum, ?dot, ?asum, ?nrm2, ?min, ?max, i?min, i?max or i?amax",
+      {"openblas", Backend::host, "OpenBLAS", "OpenBLAS's level-1 routines, and gemv",
+       "?sum, ?dot, ?asum, ?nrm2, ?min, ?max, i?min, i?max or i?amax; along an axis, ?gemv with a "
+       "vector of ones",
        "install libopenblas-dev and rebuild", openblas_calls()}};
   std::vector<StrategyPtr> all(entries.size());
   for (std::size_t k = 0; k < all.size(); ++k) all[k] = std::make_shared<Peer>(entries[k]);

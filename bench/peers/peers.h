@@ -17,7 +17,7 @@ struct PeerCalls {
   std::string version;  // empty if the library is not built in
   std::function<std::optional<Skip>(const Problem&, const DeviceInfo&, const Params&)> refusal;
   std::function<Prepared(const Problem&, Device&, const Params&)> prepare;
-  std::vector<Parameter> parameters;
+  std::function<std::vector<Parameter>(const Problem&)> parameters;  // may be empty
 };
 
 enum class Algorithm { accumulate, reduce };

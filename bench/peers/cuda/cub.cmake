@@ -1,5 +1,5 @@
 # Sets cub_version and cub_include_dir, and enables CUDA, if CUB can be built. how_to_get_cub says
-# what is lacking: for CUB itself or, failing that, for its atomic and reproducible modes.
+# what is lacking: for CUB itself or, failing that, for its atomic, reproducible and fixed-size modes.
 set(newer_cccl "install CCCL 3.2 or later and rebuild with -DREDUCEBENCH_CCCL_DIR=its folder")
 
 if(REDUCEBENCH_CCCL_DIR)

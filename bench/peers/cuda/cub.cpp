@@ -1,12 +1,9 @@
-#include <cuda_runtime_api.h>
-#include <fmt/format.h>
+#include "peers/cuda/cub.h"
 
 #include <algorithm>
 
-#include "backends/cuda/cuda_device.h"
 #include "cases/adapter.h"
 #include "core/names.h"
-#include "peers/cuda/cub_routines.h"
 #include "peers/peers.h"
 
 namespace rb {
@@ -20,17 +17,6 @@ CubRoutine routine_for(const Problem& problem, CubMode mode) {
   }
 #endif
   return nullptr;
-}
-
-void check_cub(cudaError_t status) {
-  if (status == cudaSuccess) return;
-  throw DeviceError(fmt::format("CUB failed with {}", cudaGetErrorName(status)));
-}
-
-// The build's architectures, or a toolkit newer than the driver, can leave a GPU without code.
-bool has_no_code(cudaError_t status) {
-  return status == cudaErrorNoKernelImageForDevice || status == cudaErrorInvalidDeviceFunction ||
-         status == cudaErrorUnsupportedPtxVersion || status == cudaErrorInsufficientDriver;
 }
 
 class CubReducer final : public Adapter {
@@ -59,7 +45,10 @@ class CubReducer final : public Adapter {
 };
 
 std::optional<Skip> refusal(CubMode mode, const Problem& problem, const DeviceInfo& /*device*/,
-                            const Params& /*params*/) {
+                            const Params& params) {
+  if (!problem.is_whole()) {
+    return mode == CubMode::standard ? cub_segmented_refusal(problem, params) : whole_arrays_only();
+  }
   if (routine_for(problem, mode) == nullptr) {
     return not_offered(mode == CubMode::standard ? "CUB" : "this mode of CUB", problem);
   }
@@ -73,17 +62,13 @@ std::optional<Skip> refusal(CubMode mode, const Problem& problem, const DeviceIn
   return std::nullopt;
 }
 
-Prepared prepare(CubMode mode, const Problem& problem, Device& device, const Params& /*params*/) {
-  const auto& gpu = dynamic_cast<CudaDevice&>(device);
+Prepared prepare(CubMode mode, const Problem& problem, Device& device, const Params& params) {
+  auto& gpu = dynamic_cast<CudaDevice&>(device);
   gpu.make_current();
+  if (!problem.is_whole()) return prepare_cub_segmented(problem, gpu, params);
   CubCall call{.n = problem.n(), .stream = gpu.stream()};
   const cudaError_t status = routine_for(problem, mode)(call);
-  if (has_no_code(status)) {
-    return Skip{fmt::format("CUB was not built for this GPU and driver ({}): rebuild with "
-                            "-DCMAKE_CUDA_ARCHITECTURES=native",
-                            cudaGetErrorName(status)),
-                Reason::not_built};
-  }
+  if (const auto skip = lack_of_code(status)) return *skip;
   check_cub(status);
   return std::make_shared<CubReducer>(problem, mode, call);
 }
@@ -91,7 +76,8 @@ Prepared prepare(CubMode mode, const Problem& problem, Device& device, const Par
 }  // namespace
 
 PeerCalls cub_calls(CubMode mode) {
-  return {RB_CUB_VERSION, std::bind_front(refusal, mode), std::bind_front(prepare, mode)};
+  return {RB_CUB_VERSION, std::bind_front(refusal, mode), std::bind_front(prepare, mode),
+          mode == CubMode::standard ? cub_segmented_parameters : nullptr};
 }
 
 }  // namespace rb

@@ -4,7 +4,6 @@
 #include <cub/device/device_reduce.cuh>
 #include <cuda/functional>
 #include <cuda/std/functional>
-#include <limits>
 
 #include "peers/cuda/cub_types.cuh"
 
@@ -87,19 +86,14 @@ cudaError_t bitwise(CubCall& call) {
   return reduce<T>(call, Combine{}, kIdentity);
 }
 
-// DeviceReduce::Min and Max are these very calls, but from a finite value that infinities lose to.
 template <class T>
 cudaError_t smallest(CubCall& call) {
-  using Limits = std::numeric_limits<Arithmetic<T>>;
-  return reduce<T>(call, cuda::minimum<>{},
-                   Limits::has_infinity ? Limits::infinity() : Limits::max());
+  return reduce<T>(call, cuda::minimum<>{}, kHighest<T>);
 }
 
 template <class T>
 cudaError_t largest(CubCall& call) {
-  using Limits = std::numeric_limits<Arithmetic<T>>;
-  return reduce<T>(call, cuda::maximum<>{},
-                   Limits::has_infinity ? -Limits::infinity() : Limits::lowest());
+  return reduce<T>(call, cuda::maximum<>{}, kLowest<T>);
 }
 
 template <class T, Op kOp>

@@ -4,6 +4,7 @@
 #include <cuda_fp16.h>
 
 #include <cstdint>
+#include <limits>
 #include <type_traits>
 
 #include "peers/cuda/cub_routines.h"
@@ -12,6 +13,12 @@ namespace rb {
 
 template <class T>
 using Arithmetic = std::conditional_t<sizeof(T) == 2, float, T>;
+
+// CUB's Min and Max are Reduce from a finite value, which infinities lose to. We start from these.
+template <class T, class Limits = std::numeric_limits<Arithmetic<T>>>
+constexpr Arithmetic<T> kHighest = Limits::has_infinity ? Limits::infinity() : Limits::max();
+template <class T, class Limits = std::numeric_limits<Arithmetic<T>>>
+constexpr Arithmetic<T> kLowest = Limits::has_infinity ? -Limits::infinity() : Limits::lowest();
 
 struct Widen {
   template <class T>

@@ -15,7 +15,7 @@
 namespace rb {
 namespace {
 
-constexpr std::uint64_t kWorkspaceBytes = 4 << 20;
+constexpr std::uint64_t kWorkspaceBytes = 32 << 20;  // what NVIDIA advises for an H100
 
 struct Cublas {
   SharedLibrary library{fmt::format("libcublas.so.{}", CUBLAS_VER_MAJOR), RB_CUDA_LIBRARY_DIR};
@@ -54,14 +54,13 @@ bool needs_64_bits(const Problem& problem) {
   return std::max(problem.extent(), problem.stride()) > std::uint64_t{INT_MAX};
 }
 
-// `Int` is the type of the routine's counts, strides and indices.
-template <class Int>
-class CublasReducer final : public Adapter {
- public:
-  CublasReducer(const Problem& problem, Device& device)
+// What every call needs: a routine, and a handle on the device's stream.
+class CublasReducer : public Adapter {
+ protected:
+  CublasReducer(const Problem& problem, Device& device, const std::string& routine,
+                cublasPointerMode_t scalars)
       : Adapter(problem),
-        name_(fmt::format("cublas{}_v2{}", find_routine(kRoutines, problem),
-                          sizeof(Int) == 8 ? "_64" : "")),
+        name_("cublas" + routine + (needs_64_bits(problem) ? "_64" : "")),
         routine_(cublas().library.symbol(name_.c_str())),
         workspace_(device.allocate(kWorkspaceBytes)) {
     dynamic_cast<CudaDevice&>(device).make_current();
@@ -71,7 +70,7 @@ class CublasReducer final : public Adapter {
     // In this order: setting the stream resets the workspace.
     RB_CUBLAS(cublasSetStream_v2, handle, static_cast<cudaStream_t>(device.handle()));
     RB_CUBLAS(cublasSetWorkspace_v2, handle, workspace_.memory, kWorkspaceBytes);
-    RB_CUBLAS(cublasSetPointerMode_v2, handle, CUBLAS_POINTER_MODE_DEVICE);
+    RB_CUBLAS(cublasSetPointerMode_v2, handle, scalars);
     int version = 0;
     RB_CUBLAS(cublasGetVersion_v2, handle, &version);
     notes = {{"routine", name_},
@@ -79,8 +78,35 @@ class CublasReducer final : public Adapter {
               fmt::format("{}.{}.{}", version / 10000, version / 100 % 100, version % 100)}};
   }
 
+  // The types of `arguments` must be those of the routine's parameters after the handle.
+  template <class... Arguments>
+  void call(Arguments... arguments) const {
+    using Routine = cublasStatus_t (*)(cublasHandle_t, Arguments...);
+    check_cublas(reinterpret_cast<Routine>(routine_)(handle_.get(), arguments...), name_);
+  }
+
+ private:
+  std::string name_;
+  void* routine_;
+  Buffer workspace_;
+  std::shared_ptr<cublasContext> handle_;
+};
+
+// `Int` is the type of the routine's counts, strides and indices.
+template <class Int>
+class LevelOneReducer final : public CublasReducer {
+ public:
+  LevelOneReducer(const Problem& problem, Device& device)
+      : CublasReducer(problem, device, fmt::format("{}_v2", find_routine(kRoutines, problem)),
+                      CUBLAS_POINTER_MODE_DEVICE) {}
+
   void enqueue(Device& /*device*/, const Operands& operands) const override {
-    check_cublas(call(operands), name_);
+    const auto n = static_cast<Int>(problem().n());
+    const auto stride = static_cast<Int>(problem().stride());
+    const void* x = first_element(operands.x);
+    void* out = address_of(operands.out);
+    if (problem().op != Op::dot && problem().op != Op::sumsq) return call(n, x, stride, out);
+    call(n, x, stride, first_element(operands.y), stride, out);
   }
 
   [[nodiscard]] Value answer(const OutputBuffer& output, const Operands& operands) const override {
@@ -88,32 +114,59 @@ class CublasReducer final : public Adapter {
     if (problem().op != Op::iamax || is_poison(written)) return written;
     return Value::of(Type::i64, std::int64_t{written.as<Int>()});
   }
+};
 
- private:
-  using Unary = cublasStatus_t (*)(cublasHandle_t, Int, const void*, Int, void*);
-  using Binary = cublasStatus_t (*)(cublasHandle_t, Int, const void*, Int, const void*, Int, void*);
+template <class Int>
+class MatrixVectorReducer final : public CublasReducer {
+ public:
+  MatrixVectorReducer(const Problem& problem, Device& device)
+      : CublasReducer(problem, device,
+                      fmt::format("{}gemv{}", problem.type == Type::f32 ? 'S' : 'D',
+                                  MatrixVector(problem).matrices > 1 ? "StridedBatched" : "_v2"),
+                      CUBLAS_POINTER_MODE_HOST),
+        product_(problem),
+        ones_(ones_for(problem, device)) {}
 
-  cublasStatus_t call(const Operands& operands) const {
-    const auto n = static_cast<Int>(problem().n());
-    const auto stride = static_cast<Int>(problem().stride());
-    const void* x = first_element(operands.x);
-    void* out = address_of(operands.out);
-    if (problem().op != Op::dot && problem().op != Op::sumsq) {
-      return reinterpret_cast<Unary>(routine_)(handle_.get(), n, x, stride, out);
-    }
-    const void* y = first_element(operands.y);
-    return reinterpret_cast<Binary>(routine_)(handle_.get(), n, x, stride, y, stride, out);
+  void enqueue(Device& /*device*/, const Operands& operands) const override {
+    if (problem().type == Type::f32) return multiply<float>(operands);
+    multiply<double>(operands);
   }
 
-  std::string name_;
-  void* routine_;
-  Buffer workspace_;
-  std::shared_ptr<cublasContext> handle_;
+ private:
+  template <class T>
+  void multiply(const Operands& operands) const {
+    const T one = 1;
+    const T zero = 0;
+    const cublasOperation_t how = product_.transposed ? CUBLAS_OP_T : CUBLAS_OP_N;
+    const auto m = static_cast<Int>(product_.m);
+    const auto n = static_cast<Int>(product_.n);
+    const void* x = first_element(operands.x);
+    const void* ones = address_of(ones_);
+    void* out = address_of(operands.out);
+    if (product_.matrices == 1)
+      return call(how, m, n, &one, x, m, ones, Int{1}, &zero, out, Int{1});
+    const long long outputs = m;
+    call(how, m, n, &one, x, m, outputs * n, ones, Int{1}, 0LL, &zero, out, Int{1}, outputs,
+         static_cast<Int>(product_.matrices));
+  }
+
+  MatrixVector product_;
+  Buffer ones_;
 };
+
+template <class Int>
+Prepared reducer_for(const Problem& problem, Device& device) {
+  if (problem.is_whole()) return std::make_shared<LevelOneReducer<Int>>(problem, device);
+  return std::make_shared<MatrixVectorReducer<Int>>(problem, device);
+}
 
 std::optional<Skip> refusal(const Problem& problem, const DeviceInfo& /*device*/,
                             const Params& /*params*/) {
-  if (find_routine(kRoutines, problem) == nullptr) return not_offered("cuBLAS", problem);
+  if (!problem.is_whole()) {
+    if (auto skip = matrix_vector_refusal("cuBLAS", problem)) return skip;
+  } else if (find_routine(kRoutines, problem) == nullptr) {
+    return not_offered("cuBLAS", problem);
+  }
   if (needs_64_bits(problem) && CUBLAS_VER_MAJOR < 12) {
     return Skip{"cuBLAS takes 64-bit counts only from version 12"};
   }
@@ -129,8 +182,8 @@ Prepared prepare(const Problem& problem, Device& device, const Params& /*params*
                             error.what()),
                 Reason::not_built};
   }
-  if (needs_64_bits(problem)) return std::make_shared<CublasReducer<std::int64_t>>(problem, device);
-  return std::make_shared<CublasReducer<int>>(problem, device);
+  return needs_64_bits(problem) ? reducer_for<std::int64_t>(problem, device)
+                                : reducer_for<int>(problem, device);
 }
 
 }  // namespace

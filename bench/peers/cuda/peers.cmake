@@ -19,7 +19,7 @@ if(cub_version)
   set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)
   set(CMAKE_CUDA_STANDARD 20)
   set(CMAKE_CUDA_EXTENSIONS OFF)
-  add_library(rb_cub_routines OBJECT cuda/cub_default.cu)
+  add_library(rb_cub_routines OBJECT cuda/cub_default.cu cuda/cub_segmented.cu)
   set_target_properties(rb_cub_routines PROPERTIES CUDA_RUNTIME_LIBRARY Static)
   target_compile_definitions(rb_cub_routines PRIVATE CCCL_DISABLE_NVTX)
   target_include_directories(rb_cub_routines PRIVATE
@@ -32,9 +32,9 @@ if(cub_version)
     set(has_cub_modes ON)
     target_sources(rb_cub_routines PRIVATE cuda/cub_modes.cu)
   endif()
-  target_sources(rb_peers PRIVATE cuda/cub.cpp $<TARGET_OBJECTS:rb_cub_routines>)
+  target_sources(rb_peers PRIVATE cuda/cub.cpp cuda/cub_segments.cpp $<TARGET_OBJECTS:rb_cub_routines>)
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
-  set_source_files_properties(cuda/cub.cpp PROPERTIES
+  set_source_files_properties(cuda/cub.cpp cuda/cub_segments.cpp PROPERTIES
     COMPILE_DEFINITIONS RB_CUB_ARCHITECTURES="${architectures}")
   # The static runtime looks for the driver at its first call, so the program starts without one.
   target_link_libraries(rb_peers PRIVATE CUDA::cudart_static)

@@ -93,9 +93,12 @@ StandardCall STANDARD_CALL(Algorithm algorithm, Op op, Type type) {
     return visit(type, [&](auto type_tag) -> StandardCall {
       constexpr Op kOp = decltype(op_tag)::value;
       constexpr Family kFamily = info(kOp).family;
+      constexpr bool kIsOffered =
+          !info(kOp).skips_nan() &&
+          (kFamily == Family::additive || kFamily == Family::extreme || kFamily == Family::bitwise);
       using T = Stored<decltype(type_tag)::value>;
       if constexpr (!is_defined(kOp, decltype(type_tag)::value) || !std::is_arithmetic_v<T> ||
-                    kFamily == Family::norm || kFamily == Family::position || kOp >= Op::mean) {
+                    !kIsOffered) {
         return nullptr;
       } else if constexpr (std::is_integral_v<T> && kFamily != Family::extreme) {
         return call_of<kOp, std::make_unsigned_t<T>>(algorithm);  // signed overflow is undefined

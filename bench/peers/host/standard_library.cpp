@@ -1,5 +1,4 @@
-
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/host/host_reducer.h"
 #include "backends/host/isa.h"
@@ -46,6 +45,7 @@ std::uint64_t limit_tbb_threads(std::uint64_t cpus) {
 std::optional<Skip> refusal(Algorithm algorithm, const Problem& problem,
                             const DeviceInfo& /*device*/, const Params& params) {
   if (auto skip = isa_refusal(params)) return skip;
+  if (!problem.is_whole()) return whole_arrays_only();
   if (call_for(Isa::portable, algorithm, problem) == nullptr) {
     return not_offered(algorithm == Algorithm::reduce ? "std_reduce" : "std_accumulate", problem);
   }
@@ -69,10 +69,9 @@ Prepared prepare(Algorithm algorithm, const Problem& problem, Device& device,
 }  // namespace
 
 PeerCalls standard_library_calls(Algorithm algorithm, std::string version) {
-  return {std::move(version),
-          std::bind_front(refusal, algorithm),
+  return {std::move(version), std::bind_front(refusal, algorithm),
           std::bind_front(prepare, algorithm),
-          {isa_parameter()}};
+          [](const Problem&) { return std::vector{isa_parameter()}; }};
 }
 
 }  // namespace rb

@@ -119,11 +119,10 @@ void iamax(Call& call) {
 // Sums are done in `Wrapping`: signed overflow is undefined in OpenCL C.
 template <class T, class Wrapping = T>
 Routine routine_for(Op op) {
-  const Family family = info(op).family;
   if (op == Op::sum) return sum<Wrapping>;
   if (op == Op::dot) return dot<Wrapping>;
   if (op == Op::sumsq || op == Op::asum) return sum_of_terms<Wrapping>;
-  if (family == Family::extreme || family == Family::bitwise) return fold<T>;
+  if (op == Op::min || op == Op::max || info(op).family == Family::bitwise) return fold<T>;
   if (op == Op::argmin || op == Op::argmax) return position<T>;
   if constexpr (std::is_floating_point_v<T>) {
     if (op == Op::iamax) return iamax<T>;

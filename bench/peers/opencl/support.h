@@ -13,10 +13,11 @@ namespace rb {
 
 inline constexpr std::string_view kAllocatesScratch = "allocated by the library on each call";
 
-// What rules out either library: no f64, no elements, or indices beyond `largest_index`.
+// What rules out either library: several outputs, no f64, no elements, or too large an index.
 inline std::optional<Skip> opencl_peer_refusal(std::string_view library, const Problem& problem,
                                                const DeviceInfo& device,
                                                std::uint64_t largest_index) {
+  if (!problem.is_whole()) return whole_arrays_only();
   if (info(problem.type).arithmetic == Type::f64 && !device.has("f64")) {
     return Skip{"the device has no f64"};
   }
