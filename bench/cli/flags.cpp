@@ -60,10 +60,16 @@ void add_user_kernel(CLI::App& command, Options& options) {
   flags.list("--kernel", "FILE", kernel.paths, "a .cl or .cu file, run as a strategy of its name");
   flags.text("--entry", "NAME", kernel.entry, "the kernel, where the file has several");
   flags.text("--args", "LIST", kernel.arguments,
-             "its arguments in order, from x, y, n, n32, offset, stride, out,\n"
-             "out_index, scratch and literals such as i32:4 [x,n,out,scratch]");
+             "its arguments in order, from x, y, n, n32, rows, cols, rows32, cols32,\n"
+             "offset, stride, out, out_index, scratch and literals such as i32:4\n"
+             "[x,n,out,scratch; with --axis, x,rows,cols,out,scratch]");
   flags.either("--finish", "host", "direct", kernel.direct,
                "out holds a partial for each group, or out[0] the answer [host]");
+  if (command.get_name() != "check") return;  // the other commands select their input with it
+  const auto set_axis = [&kernel](const std::string& given) {
+    kernel.axis = number_from("--axis", given, -2, 1);
+  };
+  flags.value("--axis", "K", set_axis, "it reduces a matrix's rows (1) or columns (0)");
 }
 
 void add_input(CLI::App& command, Options& options) {
@@ -195,9 +201,10 @@ void add_flags(CLI::App& command, Options& options) {
     add_digits(flags, options);
     FlagGroup(command, "Output").text("--out", "FOLDER", options.out, "where the two files go [.]");
     command.footer(
-        "It takes one --op [sum], --type and --size [2^24]. If that leaves several cases,\n"
-        "it times them and exports the winner.\n\n"
-        "Examples:\n  reducebench export --device opencl:0 --strategy tuned --op dot");
+        "It takes one --op [sum], --type, and --size [2^24] or --shape. If that leaves several\n"
+        "cases, it times them and exports the winner.\n\n"
+        "Examples:\n  reducebench export --device opencl:0 --strategy tuned --op dot\n"
+        "  reducebench export --device gpu --op var --shape 4096x1024 --axis 1");
   } else {
     add_measuring(command, options);
     add_output(command, options);

@@ -16,11 +16,19 @@ namespace {
 void select_kernels(Options& options) {
   Selection& selection = options.selection;
   Words ops = selection.ops;
+  std::optional<int>& axis = selection.common.axis;
+  if (axis) options.kernel_flags.axis = axis;
   options.kernels = read_kernels(options.kernel_flags, ops);
   if (options.kernels.empty()) return;
-  // Under --like, the baseline selects the cases, and --op only says what the kernel computes.
-  selection.ops = options.like.empty() ? ops : Words();
-  if (!options.like.empty()) return;
+  // Under --like, the baseline selects the cases; --op and --axis only say what the kernel does.
+  if (!options.like.empty()) {
+    selection.ops.clear();
+    return axis.reset();
+  }
+  selection.ops = ops;
+  if (!axis && selection.segments.empty() &&
+      std::ranges::any_of(options.kernels, &KernelFile::takes_matrix))
+    axis = -1;
   const bool compares = options.command == "run" || options.command == "reduce";
   if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
   for (const KernelFile& file : options.kernels) {

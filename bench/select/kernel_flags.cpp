@@ -43,14 +43,26 @@ KernelFile read_kernel(const fs::path& path, const KernelFlags& flags) {
           flags_text(path, flags)};
 }
 
+// A kernel takes a matrix if it is told the extents, as it is by default along an axis.
+void choose_form(KernelFile& file, std::optional<int> axis) {
+  if (file.arguments.empty() ? !axis : !Arguments(file.arguments).has_extent()) {
+    if (!axis) return;
+    refuse_kernel(file.path, "with --axis it takes a matrix, so --args needs rows or cols");
+  }
+  const bool is_last = !axis || *axis == -1 || *axis > 0;
+  file.form = is_last ? Form::rows : Form::columns;
+  file.flags += is_last ? " --axis 1" : " --axis 0";
+}
+
 void choose_operator(KernelFile& file, Words& ops) {
   const bool takes_two =
       !file.arguments.empty() && Arguments(file.arguments).has(Argument::Role::y);
   if (ops.empty()) ops = {takes_two ? "dot" : "sum"};
   const auto picked = pick_ops(ops, {}).items;
   if (picked.size() != 1) refuse_kernel(file.path, "a kernel computes one operator: give one --op");
-  if (file.arguments.empty()) file.arguments = Arguments::default_for(picked.front());
-  Arguments(file.arguments).require_suits(picked.front(), file.direct);
+  if (file.arguments.empty())
+    file.arguments = Arguments::default_for(picked.front(), file.takes_matrix());
+  Arguments(file.arguments).require_suits(picked.front(), file.finishes());
 }
 
 }  // namespace
@@ -59,7 +71,10 @@ KernelFiles read_kernels(const KernelFlags& flags, Words& ops) {
   KernelFiles files;
   for (const auto& path : flags.paths) {
     KernelFile file = read_kernel(path, flags);
-    if (!file.is_generic()) choose_operator(file, ops);
+    if (!file.is_generic()) {
+      choose_form(file, flags.axis);
+      choose_operator(file, ops);
+    }
     for (const KernelFile& earlier : files) {
       if (lower(earlier.name) == lower(file.name) &&
           (earlier.runs_on(file.language) || file.runs_on(earlier.language))) {

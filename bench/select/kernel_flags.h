@@ -14,6 +14,7 @@ struct KernelFlags {
   std::string entry;
   std::string arguments;
   std::optional<bool> direct;
+  std::optional<int> axis;
 };
 
 // Reads the files. A kernel that is not generic computes one operator, so `ops` must name one, and

@@ -8,6 +8,7 @@
 
 #include "core/names.h"
 #include "core/text.h"
+#include "user_code/partials.h"
 
 namespace rb {
 namespace {
@@ -15,8 +16,9 @@ namespace {
 using Role = Argument::Role;
 using Kind = KernelParameter::Kind;
 
-constexpr std::array<std::string_view, 9> kRoleNames = {
-    "x", "y", "n", "n32", "offset", "stride", "out", "out_index", "scratch"};
+constexpr std::array<std::string_view, 13> kRoleNames = {
+    "x",      "y",      "n",      "n32", "rows",      "rows32", "cols",
+    "cols32", "offset", "stride", "out", "out_index", "scratch"};
 constexpr std::size_t kMostArguments = 32;
 
 std::optional<Value> parse_literal(const std::string& word) {
@@ -76,9 +78,16 @@ std::string fault_in(const Argument& argument, const KernelParameter& parameter,
     case Role::scratch:
       return unless(Kind::local_pointer, true, "a pointer to local memory");
     case Role::n:
-      return unless(Kind::value, width == 8, "a 64-bit integer (n32 is the 32-bit one)");
+    case Role::rows:
+    case Role::cols:
+      return unless(Kind::value, width == 8,
+                    fmt::format("a 64-bit integer ({}32 is the 32-bit one)", argument.word));
     case Role::n32:
-      return unless(Kind::value, width == 4, "a 32-bit integer (n is the 64-bit one)");
+    case Role::rows32:
+    case Role::cols32:
+      return unless(Kind::value, width == 4,
+                    fmt::format("a 32-bit integer ({} is the 64-bit one)",
+                                argument.word.substr(0, argument.word.size() - 2)));
     case Role::offset:
     case Role::stride:
       return unless(Kind::value, width >= 4, "an integer of 32 or 64 bits");
@@ -97,12 +106,22 @@ Arguments::Arguments(const std::string& list) : list_(list) {
   }
 }
 
-std::string Arguments::default_for(Op op) {
-  return fmt::format("x,{}n,out,{}scratch", info(op).inputs() == 2 ? "y," : "",
+std::string Arguments::default_for(Op op, bool takes_matrix) {
+  return fmt::format("x,{}{},out,{}scratch", info(op).inputs() == 2 ? "y," : "",
+                     takes_matrix ? "rows,cols" : "n",
                      info(op).family == Family::position ? "out_index," : "");
 }
 
 bool Arguments::has(Role role) const { return std::ranges::count(all_, role, &Argument::role) > 0; }
+
+bool Arguments::has_32_bit_count() const {
+  return has(Role::n32) || has(Role::rows32) || has(Role::cols32);
+}
+
+bool Arguments::has_count(Form form) const {
+  return has(Role::n) || has(Role::n32) || (form == Form::rows && has_rows()) ||
+         (form == Form::columns && has_columns());
+}
 
 std::vector<Argument> Arguments::passed(Backend backend) const {
   std::vector<Argument> passed = all_;
@@ -112,7 +131,7 @@ std::vector<Argument> Arguments::passed(Backend backend) const {
   return passed;
 }
 
-void Arguments::require_suits(Op op, bool direct) const {
+void Arguments::require_suits(Op op, bool finishes) const {
   const auto require = [&](Role role, bool needed, bool allowed) {
     if (has(role) ? allowed : !needed) return;
     throw UsageError(fmt::format("--args {}: {} {} {}; change --args or --op", list_, info(op).name,
@@ -122,8 +141,13 @@ void Arguments::require_suits(Op op, bool direct) const {
   const bool position = info(op).family == Family::position;
   require(Role::x, true, true);
   require(Role::y, info(op).inputs() == 2, info(op).inputs() == 2);
-  require(Role::out, !position || !direct, true);
+  require(Role::out, !position || !finishes, true);
   require(Role::out_index, position, position);
+  if (finishes || has_partials(op)) return;
+  throw UsageError(fmt::format(
+      "the host cannot fold partials of {}, which are more than one number each: have the kernel "
+      "leave its answer in out[0], and add --finish direct",
+      info(op).name));
 }
 
 void Arguments::require_match(const Signature& signature, const Problem& problem,

@@ -31,6 +31,11 @@ std::uint64_t fold_numbers(const Problem& problem, std::span<const std::byte> pa
 
 }  // namespace
 
+bool has_partials(Op op) {
+  const Family family = info(op).family;
+  return family != Family::mean && family != Family::variance && family != Family::logsumexp;
+}
+
 Op combining(Op op) {
   return info(op).family == Family::additive || info(op).family == Family::norm ? Op::sum : op;
 }
@@ -47,7 +52,8 @@ Value fold_user_partials(const Problem& problem, std::span<const std::byte> part
 }
 
 Value empty_partial(Op op, Type type) {
-  if (info(op).term == Term::magnitude) return {info(type).arithmetic, 0};
+  const bool is_moment = info(op).family == Family::mean || info(op).family == Family::variance;
+  if (is_moment || info(op).term == Term::magnitude) return {info(type).arithmetic, 0};
   return fold_user_partials({info(op).of_values, type}, {}, {}, 0);
 }
 

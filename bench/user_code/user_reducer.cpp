@@ -44,10 +44,10 @@ class GuardedOutput {
   }
 
   [[nodiscard]] std::optional<std::string> stray_write() const {
-    const auto whole = output_.fetch(0, output_.view().bytes);
     for (const std::uint64_t guard : {kGuardBytes + count_ * width_, 0UL}) {
+      const auto held = output_.fetch(guard, kGuardBytes);
       for (std::uint64_t at = guard; at < guard + kGuardBytes; at += width_) {
-        if (std::memcmp(&whole[at], &kPoisonBits, width_) == 0) continue;
+        if (std::memcmp(&held[at - guard], &kPoisonBits, width_) == 0) continue;
         const auto cell = static_cast<std::int64_t>(at - kGuardBytes) / static_cast<int>(width_);
         return fmt::format("it writes beyond the buffer: to {0}[{1}], where {0} has {2} cell{3}",
                            name_, cell, count_, count_ == 1 ? "" : "s");
@@ -72,8 +72,7 @@ class UserReducer final : public Adapter {
         kernel_(program.program->kernel(program.symbol)),
         roles_(arguments.passed(device.info().backend)),
         launch_(launch),
-        empty_out_(empty_partial(problem.op, problem.type)),
-        empty_answer_(fold_user_partials(problem, {}, {}, 0)) {
+        empty_out_(empty_partial(problem.op, problem.type)) {
     std::vector<std::uint64_t> widths;
     for (const Argument& argument : roles_) {
       widths.push_back(bytes_of(program.signature.parameters[widths.size()], 8));
@@ -101,7 +100,8 @@ class UserReducer final : public Adapter {
   void enqueue(Device& device, const Operands& call) const override {
     if (launch_.direct && out_) device.fill(out_->cells(), empty_out_);
     if (launch_.direct && indices_) {
-      device.fill(indices_->cells(), integer(empty_answer_.bits, indices_->width()));
+      device.fill(indices_->cells(),
+                  integer(info(problem().op).first_index - 1, indices_->width()));
     }
     if (launch_.groups == 0) return;
     std::vector<KernelArgument> arguments = bound_;
@@ -116,10 +116,24 @@ class UserReducer final : public Adapter {
   [[nodiscard]] Value answer(const OutputBuffer& /*output*/,
                              const Operands& /*call*/) const override {
     const Type type = problem().result_type();
-    if (launch_.direct && !indices_) return Value::at(type, out_->fetch().data());
+    if (launch_.finishes() && !indices_) return Value::at(type, out_->fetch().data());
     const auto indices = indices_ ? indices_->fetch() : std::span<const std::byte>();
-    if (launch_.direct) return Value::of(type, index_in(indices));
+    if (launch_.finishes()) return Value::of(type, index_in(indices));
     return fold_user_partials(problem(), out_->fetch(), indices, indices_ ? indices_->width() : 0);
+  }
+
+  void deliver(Device& device, const Operands& call) const override {
+    const ArrayView to = part_of(call.out, 0, problem().output_bytes());
+    if (!indices_ || indices_->width() == 8) {
+      return device.copy((indices_ ? indices_ : out_)->cells(), to);
+    }
+    const auto narrow = indices_->fetch();
+    std::vector<std::uint64_t> wide(problem().outputs());
+    for (std::size_t k = 0; k < wide.size(); ++k) {
+      const std::int64_t index = index_in(narrow.subspan(4 * k, 4));
+      wide[k] = static_cast<std::uint32_t>(index) == kPoisonWord ? kPoisonBits : index;
+    }
+    device.write(to, wide.data());
   }
 
   [[nodiscard]] std::optional<std::string> stray_write() const override {
@@ -135,11 +149,19 @@ class UserReducer final : public Adapter {
   [[nodiscard]] LocalMemory scratch() const { return {launch_.scratch_bytes * launch_.group_size}; }
 
   KernelArgument bind(Device& device, const Argument& argument, std::uint64_t width) {
-    const std::uint64_t cells = launch_.direct ? 1 : launch_.groups;
+    const std::uint64_t cells = launch_.finishes() ? problem().outputs() : launch_.groups;
+    const std::uint64_t rows =
+        launch_.form == Form::rows ? problem().outputs() : problem().length();
     switch (argument.role) {
       case Role::n:
       case Role::n32:
         return integer(problem().n(), width);
+      case Role::rows:
+      case Role::rows32:
+        return integer(rows, width);
+      case Role::cols:
+      case Role::cols32:
+        return integer(problem().n() / rows, width);
       case Role::offset:
         return integer(problem().offset(), width);
       case Role::stride:
@@ -164,7 +186,6 @@ class UserReducer final : public Adapter {
   std::vector<KernelArgument> bound_;
   UserLaunch launch_;
   Value empty_out_;
-  Value empty_answer_;
   std::optional<GuardedOutput> out_;
   std::optional<GuardedOutput> indices_;
 };

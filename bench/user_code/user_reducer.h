@@ -11,7 +11,10 @@ struct UserLaunch {
   std::uint64_t groups;
   std::uint64_t group_size;
   std::uint64_t scratch_bytes;  // for each item
-  bool direct;
+  bool direct;                  // the outputs start at the identity
+  Form form;
+
+  [[nodiscard]] bool finishes() const { return direct || form != Form::whole; }
 };
 
 // The notes of the reducer of a user's kernel.

@@ -12,6 +12,7 @@
 #include "jit/expression.h"
 #include "jit/kernel_strategy.h"
 #include "jit/source_text.h"
+#include "user_code/matrix.h"
 #include "user_code/user_reducer.h"
 
 namespace rb {
@@ -63,9 +64,21 @@ std::uint64_t shape_value(const Params& params, const std::string& name) {
                                found->second, kLargestShape));
 }
 
-std::uint64_t span_of(const Params& resolved) {
-  return shape_value(resolved, "GROUP_SIZE") * shape_value(resolved, "ITEMS");
-}
+// The work-items that a problem needs. ITEMS and PER_OUTPUT are never both in force.
+struct Demand {
+  Demand(const KernelFile& file, const Problem& problem, const Params& resolved)
+      : count(file.takes_matrix() ? problem.outputs() : problem.n()),
+        per_item(file.takes_matrix() ? 1 : shape_value(resolved, "ITEMS")),
+        items_each(file.takes_matrix() ? items_per_output(resolved.at(kPerOutput),
+                                                          shape_value(resolved, "GROUP_SIZE"))
+                                       : 1),
+        per_group(shape_value(resolved, "GROUP_SIZE") / items_each * per_item) {}
+
+  std::uint64_t count;  // of the elements of a whole array, or the outputs of a matrix
+  std::uint64_t per_item;
+  std::uint64_t items_each;
+  std::uint64_t per_group;
+};
 
 std::vector<std::string> powers(std::uint64_t first, std::uint64_t last, std::uint64_t factor) {
   std::vector<std::string> words;
@@ -108,7 +121,11 @@ std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
       {"GROUP_SIZE", std::to_string(std::min(kUsualGroupSize, limits.max_group_size)),
        powers(device.is_cpu() ? 8 : 32, std::min(limits.max_group_size, 1024UL), 2),
        "items in a group"},
-      {"ITEMS", "1", powers(1, 256, 2), "elements for each item"},
+      file_.takes_matrix() ? Parameter{kPerOutput,
+                                       default_per_output(code_),
+                                       {},
+                                       "items for each output: group, item or a number"}
+                           : Parameter{"ITEMS", "1", powers(1, 256, 2), "elements for each item"},
       {"GROUPS", "", powers(limits.compute_units, 32 * limits.compute_units, 2), "a fixed grid"}};
   for (const auto& [name, value] : params) {
     const bool is_new = std::ranges::none_of(
@@ -158,14 +175,22 @@ std::string UserStrategy::source(const Params& resolved) const {
   return definitions + file_.text;
 }
 
+std::optional<Skip> UserStrategy::form_refusal(const Problem& problem) const {
+  if (file_.takes_matrix()) return matrix_refusal(file_.form, problem);
+  if (problem.is_whole()) return std::nullopt;
+  return Skip{"its --args has neither rows nor cols, so it reduces only whole arrays"};
+}
+
 std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceInfo& device,
                                           const Params& params) const {
-  arguments_.require_suits(problem.op, file_.direct);
-  if (!problem.is_whole()) return whole_arrays_only();
+  arguments_.require_suits(problem.op, file_.finishes());
+  if (auto skip = form_refusal(problem)) return skip;
   const Params resolved = resolve(problem, device, params);
-  if (shape_value(resolved, "GROUPS") > 0 && !arguments_.has_count()) {
-    throw UsageError(fmt::format("{}: a fixed GROUPS needs n or n32 in --args", file_.path));
+  if (shape_value(resolved, "GROUPS") > 0 && !arguments_.has_count(file_.form)) {
+    throw UsageError(fmt::format("{0}: a fixed GROUPS needs {1} or {1}32 in --args", file_.path,
+                                 count_name(file_.form)));
   }
+  const Demand demand(file_, problem, resolved);
   if (const auto size = shape_value(resolved, "GROUP_SIZE"); size > device.limits.max_group_size) {
     return Skip{
         fmt::format("groups of {} exceed the limit of {}", size, device.limits.max_group_size)};
@@ -177,17 +202,19 @@ std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceIn
     return Skip{"its --args has no stride"};
   if (problem.offset() != 0 && !arguments_.has(Role::offset))
     return Skip{"its --args has no offset"};
-  if (problem.extent() > INT32_MAX && arguments_.has(Role::n32)) {
-    return Skip{"its n32 cannot count 2^31 elements"};
+  if (problem.extent() > INT32_MAX && arguments_.has_32_bit_count()) {
+    return Skip{file_.takes_matrix() ? "its 32-bit extents cannot index 2^31 elements"
+                                     : "its n32 cannot count 2^31 elements"};
   }
-  if (problem.n() / span_of(resolved) >= INT32_MAX) return Skip{"it would need over 2^31 groups"};
+  if (demand.count / std::max(demand.per_group, 1UL) >= INT32_MAX)
+    return Skip{"it would need over 2^31 groups"};
   return std::nullopt;
 }
 
 std::string UserStrategy::fingerprint(const Problem& /*problem*/, const DeviceInfo& /*device*/,
                                       const Params& /*params*/) const {
-  return fmt::format("{}{} {} {}", without_line_markers(file_.text), file_.entry, file_.arguments,
-                     file_.direct);
+  return fmt::format("{}{} {} {}{}", without_line_markers(file_.text), file_.entry, file_.arguments,
+                     file_.direct, file_.takes_matrix() ? name_of(file_.form) : "");
 }
 
 const UserProgram& UserStrategy::compile(const Problem& problem, Device& device,
@@ -211,15 +238,16 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
   const UserProgram* program = &compile(problem, device, resolved);
   const auto first_try = program->program->kernel(program->symbol);
   const std::uint64_t required = program->signature.required_group_size;
-  const std::uint64_t items = shape_value(resolved, "ITEMS");
+  const bool has_count = arguments_.has_count(file_.form);
 
   // A group size that nobody asked for gives way to the kernel's limits, and to a count that it
   // must divide, unless the kernel's own arrays may rest on it.
   std::uint64_t size = shape_value(resolved, "GROUP_SIZE");
   if (!params.contains("GROUP_SIZE") && !file_definition(code_, "GROUP_SIZE")) {
     size = required > 0 ? required : std::min(size, std::bit_floor(first_try->max_group_size));
-    if (!arguments_.has_count() && required == 0 && first_try->local_bytes == 0) {
-      size = std::gcd(size, problem.n() / items);
+    if (!has_count && required == 0 && first_try->local_bytes == 0) {
+      const Demand usual(file_, problem, resolved);
+      size = std::gcd(size, usual.count / usual.per_item * usual.items_each);
     }
     resolved["GROUP_SIZE"] = std::to_string(size);
     program = &compile(problem, device, resolved);
@@ -232,14 +260,21 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
     return Skip{
         fmt::format("groups of {} exceed this kernel's limit of {}", size, kernel->max_group_size)};
   }
-  if (!arguments_.has_count() && problem.n() % (size * items) != 0) {
+  const Demand demand(file_, problem, resolved);
+  if (size % demand.items_each != 0) {
     return Skip{
-        fmt::format("with no n in its --args, the size must be a multiple of {}", size * items)};
+        fmt::format("{}={} does not divide groups of {}", kPerOutput, demand.items_each, size)};
+  }
+  if (!has_count && demand.count % demand.per_group != 0) {
+    const char* name = count_name(file_.form);
+    return Skip{fmt::format("with no {} in its --args, {} must be a multiple of {}", name,
+                            file_.takes_matrix() ? name : "the size", demand.per_group)};
   }
 
-  UserLaunch launch{ceil_div(problem.n(), size * items), size,
-                    scratch_bytes(arguments_, program->signature, problem.type), file_.direct};
-  if (arguments_.has_count()) launch.groups = std::max(launch.groups, 1UL);
+  UserLaunch launch{ceil_div(demand.count, demand.per_group), size,
+                    scratch_bytes(arguments_, program->signature, problem.type), file_.direct,
+                    file_.form};
+  if (has_count) launch.groups = std::max(launch.groups, 1UL);
   if (resolved.contains("GROUPS")) launch.groups = shape_value(resolved, "GROUPS");
   if (kernel->local_bytes + size * launch.scratch_bytes > device.info().limits.local_memory_bytes) {
     return Skip{"it needs more local memory than the device has"};

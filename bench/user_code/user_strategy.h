@@ -31,6 +31,7 @@ class UserStrategy final : public Strategy {
  private:
   [[nodiscard]] Params resolve(const Problem& problem, const DeviceInfo& device,
                                const Params& params) const;
+  [[nodiscard]] std::optional<Skip> form_refusal(const Problem& problem) const;
   [[nodiscard]] const UserProgram& compile(const Problem& problem, Device& device,
                                            const Params& resolved) const;
 

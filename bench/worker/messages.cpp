@@ -38,7 +38,7 @@ RB_MEMBERS(CalibrationRequest, a)
 RB_MEMBERS(GroupRequest, a, b, c, d)
 RB_MEMBERS(DeviceCheckRequest, a, b)
 RB_MEMBERS(StrategyCheckRequest, a, b)
-RB_MEMBERS(KernelFile, a, b, c, d, e, f, g, h)
+RB_MEMBERS(KernelFile, a, b, c, d, e, f, g, h, i)
 RB_MEMBERS(Failure, a, b, c)
 
 template <class T, template <class...> class Template>

@@ -146,9 +146,8 @@ void CudaDevice::fill(const ArrayView& view, Value number) {
   const auto high = static_cast<std::uint32_t>(number.bits >> 32);
   RB_CUDA(cuMemsetD32Async, first, low, view.bytes / 4, stream());
   if (rb::info(number.type).bytes == 4 || high == low) return;
-  for (std::uint64_t at = 4; at < view.bytes; at += 8) {
-    RB_CUDA(cuMemsetD32Async, first + at, high, 1, stream());
-  }
+  // The high halves are one column of a matrix that is two words wide.
+  RB_CUDA(cuMemsetD2D32Async, first + 4, 8, high, 1, view.bytes / 8, stream());
 }
 
 void CudaDevice::finish() {

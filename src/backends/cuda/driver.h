@@ -38,6 +38,7 @@ struct CudaDriver {
   RB_IMPORT(cuMemFreeHost);
   RB_IMPORT(cuMemcpyAsync);
   RB_IMPORT(cuMemsetD32Async);
+  RB_IMPORT(cuMemsetD2D32Async);
   RB_IMPORT(cuModuleLoadData);
   RB_IMPORT(cuModuleUnload);
   RB_IMPORT(cuModuleGetFunction);
