@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -28,15 +29,31 @@ Schedule schedule_export(const Options& options, Session& session) {
   if (selection.common.stride != 1 || selection.common.offset != 0) {
     throw UsageError("an exported program reads whole arrays: leave out --stride and --offset");
   }
+  if (!selection.segments.empty()) {
+    throw UsageError(
+        "export writes no program for segments: call the library with Geometry::segments(), as "
+        "docs/library.md shows");
+  }
   if (selection.ops.empty()) selection.ops = {arrays_in(selection) == 2 ? "dot" : "sum"};
-  if (selection.sizes.empty() && selection.files.empty()) selection.sizes = {"2^24"};
+  const bool has_size =
+      !selection.sizes.empty() || !selection.files.empty() ||
+      (!selection.shapes.empty() && selection.shapes.front().find('n') == std::string::npos);
+  if (!has_size) selection.sizes = {"2^24"};
   Schedule schedule = make_schedule(selection, session.selected, session.catalogue);
   require_work(schedule);
   for (const CaseGroup& group : schedule) {
     Workload elsewhere = group.workload;
     elsewhere.device = schedule.front().workload.device;
     if (elsewhere == schedule.front().workload) continue;
-    throw UsageError("export takes one reduction: give one --op, --type, --size and --data");
+    throw UsageError(
+        "export takes one reduction: give one --op, --type, --size, --shape and --data");
+  }
+  const Workload& workload = schedule.front().workload;
+  if (const Problem problem = workload.problem();
+      workload.axis && std::min(problem.outputs(), problem.length()) < 2) {
+    throw UsageError(
+        fmt::format("--shape {}: export needs two or more outputs, each of two or more elements",
+                    shape_text(workload.shape)));
   }
   apply_tuning(schedule, TuningFile(options.tuning), session.selected, session.catalogue,
                session.warnings);
@@ -151,6 +168,11 @@ ExitStatus export_command(const Options& options) {
   } else {
     const std::string origin = about.peer ? about.library + " " + about.version : "our library";
     print_wrapped("  ", fmt::format("It has no kernel text. From {}, use {}", origin, about.usage));
+    if (const Workload& workload = winner.workload; workload.axis && !about.peer) {
+      print_line(fmt::format("  .geometry = Geometry::along({{{}}}, {})",
+                             fmt::join(workload.shape, ", "), *workload.axis));
+    }
+    if (winner.workload.ddof != 0) print_line(fmt::format("  .ddof = {}", winner.workload.ddof));
     for (const auto& [name, value] : winner.outcome.params)
       print_line(fmt::format("  {} = {}", name, value));
   }

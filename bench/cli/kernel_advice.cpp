@@ -7,6 +7,30 @@
 #include "worker/runner.h"
 
 namespace rb {
+namespace {
+
+// Generated data for `count` of what an exported program takes any number of: elements, rows, or
+// the matrices of a stack. None if that would be far larger than the original.
+std::optional<Workload> with_slices(const Workload& original, std::uint64_t count) {
+  constexpr std::uint64_t kRoomy = 1 << 24;
+  const Workload other{.device = original.device,
+                       .op = original.op,
+                       .type = original.type,
+                       .n = count,
+                       .ddof = original.ddof};
+  if (original.is_whole()) return other;
+  const Problem problem = original.problem();
+  const bool is_one_matrix = problem.width() == problem.outputs();
+  Workload matrix = other;
+  matrix.axis = is_one_matrix ? 0 : 1;
+  matrix.shape = is_one_matrix ? Shape{count, problem.width()}
+                               : Shape{count, problem.length(), problem.width()};
+  matrix.n = count * elements_in({matrix.shape.begin() + 1, matrix.shape.end()});
+  if (matrix.n > std::max(2 * original.n, kRoomy)) return std::nullopt;
+  return matrix;
+}
+
+}  // namespace
 
 std::string doubt_of_driver(const DeviceInfo& device, const KernelFile& kernel,
                             StrategyCheck check) {
@@ -65,14 +89,18 @@ SizeLimit KernelAdvisor::verified_sizes(const Record& winner, Settings settings)
   Case spec = winner.spec;
   spec.preset = winner.outcome.params;
   spec.budgeted = false;
+  const auto fault_in = [&](const Workload& workload) -> std::optional<std::string> {
+    const Record record = Runner(session_.worker, settings).run(device, {workload, {spec}}).front();
+    if (!record.fails()) return std::nullopt;
+    return fmt::format(
+        "at {}, {}", workload.axis ? shape_text(workload.shape) : fmt::format("n = {}", workload.n),
+        split(record.outcome.reason, '\n').front());
+  };
   const auto fault_at =
-      [&](std::initializer_list<std::uint64_t> sizes) -> std::optional<std::string> {
-    for (const std::uint64_t n : sizes) {
-      const Workload workload{device.id, winner.workload.op, winner.workload.type, n};
-      const Record record =
-          Runner(session_.worker, settings).run(device, {workload, {spec}}).front();
-      if (record.fails())
-        return fmt::format("at n = {}, {}", n, split(record.outcome.reason, '\n').front());
+      [&](std::initializer_list<std::uint64_t> counts) -> std::optional<std::string> {
+    for (const std::uint64_t count : counts) {
+      const auto workload = with_slices(winner.workload, count);
+      if (auto fault = workload ? fault_in(*workload) : std::nullopt) return fault;
     }
     return std::nullopt;
   };
@@ -86,8 +114,8 @@ SizeLimit KernelAdvisor::verified_sizes(const Record& winner, Settings settings)
   if (fault) {
     limit.only = winner.workload.n;
   } else if ((fault = fault_at({1, 7, span + 1, 70001}))) {
-    limit =
-        winner.workload.n % span == 0 ? SizeLimit{.multiple = span} : SizeLimit{winner.workload.n};
+    const bool fills_groups = winner.workload.is_whole() && winner.workload.n % span == 0;
+    limit = fills_groups ? SizeLimit{.multiple = span} : SizeLimit{winner.workload.n};
   }
   if (fault)
     print_warning(fmt::format("the program takes {}, because {} is wrong {}", limit.text(),

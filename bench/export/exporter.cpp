@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "export/launcher.h"
 #include "jit/kernel_strategy.h"
+#include "user_code/user_strategy.h"
 
 namespace rb {
 namespace {
@@ -21,6 +22,8 @@ std::string template_for(const Problem& problem, Backend backend, const Launcher
   Preprocessor text = embedded_preprocessor();
   text.define("IS_CUDA", backend == Backend::cuda ? 1 : 0);
   text.define("INPUTS", info(problem.op).inputs());
+  text.define("IS_WHOLE", problem.is_whole() ? 1 : 0);
+  text.define("HAS_PREMISES", launcher.has_premises ? 1 : 0);
   text.define("NEEDS_C11", launcher.needs_c11 ? 1 : 0);
   text.define("HAS_LOCAL_ARGUMENT", launcher.has_local_argument ? 1 : 0);
   text.define("FOLDS_ON_HOST", launcher.host_operator.empty() ? 0 : 1);
@@ -47,16 +50,53 @@ std::string one_of(Type type) {
   return type == Type::f16 ? "0x3c00" : type == Type::bf16 ? "0x3f80" : "1";
 }
 
+Launcher launcher_for(const Strategy& strategy, const Record& record, const DeviceInfo& device,
+                      const SizeLimit& limit) {
+  const auto* users = dynamic_cast<const UserStrategy*>(&strategy);
+  Launcher launcher =
+      users != nullptr ? launcher_of(*users, record, device)
+                       : launcher_of(dynamic_cast<const KernelStrategy&>(strategy), record, device);
+  const auto refuse = [&](const std::string& condition, const std::string& why) {
+    launcher.body.insert(launcher.body.begin(), refusal_line(condition, why));
+  };
+  if (!record.workload.is_whole()) {
+    const Slices slices(record.workload.problem());
+    refuse(fmt::format("n == 0 || n % {} != 0", slices.elements),
+           "give one or more " + slices.name);
+  }
+  if (limit.only || limit.multiple > 1) {
+    refuse(limit.only ? fmt::format("n != {}", *limit.only)
+                      : fmt::format("n % {} != 0", limit.multiple),
+           "the kernel is wrong at some sizes, so this takes " + limit.text());
+  }
+  return launcher;
+}
+
+// The comment that both files start with.
+std::string heading(const Record& record, const DeviceInfo& device) {
+  const Workload& workload = record.workload;
+  std::string text = fmt::format(
+      "// {} of {}{} by the strategy {}, exported by reducebench.\n// Verified {} on {}, with",
+      info(workload.op).name, info(workload.type).name,
+      workload.ddof == 0 ? "" : fmt::format(", with ddof {},", workload.ddof), record.spec.strategy,
+      workload.axis
+          ? fmt::format("along axis {} of the shape {}", *workload.axis, shape_text(workload.shape))
+          : fmt::format("at n = {}", workload.n),
+      printable(device.name));
+  for (const auto& [name, value] : record.outcome.params)
+    text += fmt::format("\n//   {} = {}", name, value);
+  return text;
+}
+
 }  // namespace
 
 void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& device,
                       const Catalogue& catalogue) {
-  constexpr std::uint64_t kLarge = 1 << 28;
   const StrategyPtr strategy = catalogue.find(spec.strategy, device.backend);
   const auto* kernels = dynamic_cast<const KernelStrategy*>(strategy.get());
-  if (kernels == nullptr || !kernels->is_built_in()) return;
+  if (kernels == nullptr || !kernels->is_built_in() || !workload.is_whole()) return;
   const Problem problem = workload.problem();
-  const Params for_large = kernels->plan(problem.resized(kLarge), device, spec.chosen).params;
+  const Params for_large = kernels->plan(problem.resized(kLargeInput), device, spec.chosen).params;
   if (for_large == kernels->plan(problem, device, spec.chosen).params) return;
   spec.preset = for_large;
   spec.tuned = false;
@@ -65,26 +105,13 @@ void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& de
 Exported export_case(const Record& record, const DeviceInfo& device, const Catalogue& catalogue,
                      const SizeLimit& limit) {
   const Problem problem = record.workload.problem();
-  Launcher launcher =
-      launcher_of(*catalogue.find(record.spec.strategy, device.backend), record, device);
-
-  if (limit.only || limit.multiple > 1) {
-    const std::string test = limit.only ? fmt::format("n != {}", *limit.only)
-                                        : fmt::format("n % {} != 0", limit.multiple);
-    launcher.body.insert(
-        launcher.body.begin(),
-        fmt::format("if ({}) fail(\"the kernel is wrong at some sizes, so this takes {}\");", test,
-                    limit.text()));
-  }
-  std::string about = fmt::format(
-      "// {} of {} by the strategy {}, exported by reducebench.\n// Verified at n = {} on {}, with",
-      info(problem.op).name, info(problem.type).name, record.spec.strategy, problem.n(),
-      printable(device.name));
-  for (const auto& [name, value] : record.outcome.params)
-    about += fmt::format("\n//   {} = {}", name, value);
+  const Launcher launcher =
+      launcher_for(*catalogue.find(record.spec.strategy, device.backend), record, device, limit);
+  const std::string about = heading(record, device);
   const bool is_cuda = device.backend == Backend::cuda;
-  const std::string program =
-      fmt::format("{}_{}_{}", info(problem.op).name, info(problem.type).name, record.spec.strategy);
+  const std::string program = fmt::format(
+      "{}_{}_{}{}", info(problem.op).name, info(problem.type).name, record.spec.strategy,
+      problem.is_whole() ? "" : fmt::format("_{}", name_of(problem.form())));
   const std::string kernel_file = program + (is_cuda ? ".cu" : ".cl");
   const std::string host_file = program + (is_cuda ? "_main.cu" : "_main.cpp");
   const std::string build =
@@ -96,19 +123,23 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
                          {"ELEMENT", cpp_name(problem.type)},
                          {"ONE", one_of(problem.type)},
                          {"ANSWER", cpp_name(problem.result_type())},
+                         {"SLICES", Slices(problem).name},
+                         {"OUTPUT", problem.form() == Form::rows ? "row" : "column"},
                          {"OPERATOR", launcher.host_operator},
                          {"BODY", fmt::format("  {}", fmt::join(launcher.body, "\n  "))}};
   const bool takes_two = info(problem.op).inputs() == 2;
+  const std::uint64_t count =
+      problem.is_whole() ? limit.only.value_or(std::lcm(limit.multiple, 1024)) : problem.n();
   const std::string usage = fmt::format(
-      "// Build:  {0}\n// Run:    ./{1} 1000, on that many ones\n//         ./{1} x.bin{2}, on raw "
+      "// Build:  {0}\n// Run:    ./{1} {3}, on that many ones\n//         ./{1} x.bin{2}, on raw "
       "elements",
-      build, program, takes_two ? " y.bin" : "");
+      build, program, takes_two ? " y.bin" : "", count);
   const std::string host = filled(template_for(problem, device.backend, launcher), fields);
-  return {{{kernel_file,
-            fmt::format("{}\n// {} launches it.\n\n{}\n", about, host_file, trim(launcher.kernel))},
-           {host_file, fmt::format("{}\n//\n{}\n\n{}", about, usage, without_unused(host))}},
-          fmt::format("{} && ./{} {}", build, program,
-                      limit.only.value_or(std::lcm(limit.multiple, 1024)))};
+  return {
+      {{kernel_file,
+        fmt::format("{}\n// {} launches it.\n\n{}\n", about, host_file, trim(launcher.kernel))},
+       {host_file, fmt::format("{}\n//\n{}\n\n{}", about, usage, without_unused(host))}},
+      fmt::format("{} && ./{} {}{}", build, program, count, problem.is_whole() ? "" : " | head")};
 }
 
 }  // namespace rb

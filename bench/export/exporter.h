@@ -23,8 +23,9 @@ struct SizeLimit {
   }
 };
 
-// An exported program of ours takes any n. So where a strategy has other defaults for a small
-// input, this gives the case those for a large one, in place of a tuning for the small one.
+// An exported program of ours for whole arrays takes any n. So where a strategy has other defaults
+// for a small input, this gives the case those for a large one, in place of a tuning for the small
+// one.
 void suit_to_any_size(Case& spec, const Workload& workload, const DeviceInfo& device,
                       const Catalogue& catalogue);
 

@@ -93,6 +93,7 @@ class Planner {
   LaunchPlan run(const SourceFile& file, PlanOptions options) && {
     text_.define("IS_ALIGNED", options.aligned ? 1 : 0);
     if (options.define_other_params) define_undeclared(file);
+    for (const std::string& text : options.lets) let(text);
     text_.include(embedded_file(fmt::format("dialect/{}.h", name_of(device_.backend))));
     text_.include(embedded_file("ops/element.h"));
     text_.include(file);
@@ -164,6 +165,7 @@ class Planner {
         throw std::invalid_argument(fmt::format("a file may give {} values at most", kMostGiven));
     } else if (is("needs", 2)) {
       if (formula(fields[0]).value == 0) refuse(fields[1]);
+      rest_on(formula(fields[0]));
     } else if (is("pass", 3) || is("pass", 4)) {
       add_pass({fields[0], formula(fields[1]), formula(fields[2]),
                 fields.size() == 4 ? formula(fields[3]) : 1});
@@ -219,6 +221,7 @@ class Planner {
     const auto [name, expression] = assignment(text);
     Formula result = formula(expression);
     if (is_constant(name)) {
+      rest_on(formula(fmt::format("({}) == {}", expression, result.value)));
       text_.define(name, result.value);
     } else if (result.is_constant) {
       variables_[name] = result;
@@ -226,6 +229,10 @@ class Planner {
       variables_[name] = {result.value, name};
       plan_.variables.emplace_back(name, std::move(result));
     }
+  }
+
+  void rest_on(const Formula& condition) {
+    if (!condition.is_constant) plan_.premises.push_back({condition.text, plan_.variables.size()});
   }
 
   void add_pass(Pass pass) {

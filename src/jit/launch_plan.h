@@ -31,6 +31,12 @@ struct Pass {
   [[nodiscard]] bool runs() const { return groups.value != 0 && condition.value != 0; }
 };
 
+// What must hold of another problem for the same source to serve it, as the directives tell.
+struct Premise {
+  std::string condition;
+  std::size_t after;  // this many of the plan's variables
+};
+
 // A strategy file, assembled for one problem on one device.
 struct LaunchPlan {
   std::string source;
@@ -43,6 +49,7 @@ struct LaunchPlan {
   // For several outputs: the values that each kernel takes, as an Index, after its usual arguments
   // and after the offsets of segments.
   std::vector<std::pair<std::string, Formula>> given;
+  std::vector<Premise> premises;
   std::vector<Pass> passes;
   Formula scratch_bytes;
   Formula state_bytes;
@@ -53,6 +60,7 @@ struct PlanOptions {
   bool line_markers = true;
   bool aligned = false;  // x and y are contiguous, and start at multiples of alignment_for()
   bool define_other_params = false;  // those that the file does not declare
+  std::vector<std::string> lets{};   // obeyed before the file, as in "outputs = n / 1000"
 };
 
 // Joins dialect, element type, operator and `file`, and obeys the file's "//@" directives, which
