@@ -73,10 +73,33 @@ def test_a_folder_is_judged_by_its_calm_runs(gate):
     assert blamed(gate([*busy, run()], run(1, tree=1.25))) == {"tree"}
 
 
-def test_interrupted_repetitions_betray_a_load_that_was_not_reported(gate):
-    """Long calls share their core in every repetition, and short ones in a few."""
-    new = delayed(run(1, tree=1.8), lambda case, index: 3 if index % 5 == 0 else 1)
+@pytest.mark.parametrize(("load", "one_in"), [(None, 5), (0.0, 2)])
+def test_interrupted_repetitions_betray_a_load_that_was_not_reported(gate, load, one_in):
+    """Long calls share their core in every repetition, and short ones in some."""
+    new = delayed(run(1, tree=1.8), lambda case, index: 3 if index % one_in == 0 else 1)
+    for case in new["cases"]:
+        case["load"] = load
     assert "\nINCONCLUSIVE: " in gate(run(), new).out
+
+
+@pytest.mark.parametrize(("load", "marked"), [(0.1, False), (0.4, True)])
+def test_a_load_that_comes_and_goes_leaves_the_fastest_repetitions_to_judge(gate, load, marked):
+    """As on a virtual machine, whose hypervisor takes a core away for milliseconds at a time."""
+
+    def shaken(seed, tree=1.0, lag=1.0):
+        def hiccups(case, index):
+            return 3 if index % 4 == 0 else lag if case["strategy"] == "tree" and index < 9 else 1
+
+        document = delayed(run(seed, tree), hiccups)
+        for case in document["cases"]:
+            case.update(load=load, disturbed=marked)
+        return document
+
+    assert blamed(gate(run(), shaken(1, tree=1.25))) == {"tree"}
+    assert blamed(gate(shaken(0), run(1, tree=1.25))) == {"tree"}
+    for sides in ((run(), shaken(1)), (shaken(0), run(1))):
+        assert {case["verdict"] for case in gate(*sides).cases.values()} == {"unchanged"}
+    assert gate(run(), shaken(1, tree=1.25, lag=1.3)).status == 0
 
 
 def test_a_strategy_that_became_slow_and_erratic_does_not_excuse_itself(gate):

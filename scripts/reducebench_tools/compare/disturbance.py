@@ -4,11 +4,16 @@ import math
 from statistics import fmean, median
 
 from ..grouping import group_by
+from ..model import Timing
 from .drift import Reading, reference_move
 from .pairing import Pair
+from .significance import MIN_SAMPLES, lag
 
 _INTERRUPTED = 1.75  # a repetition that takes this many times its case's fastest
 _TOO_MANY_INTERRUPTED = 0.12
+_HEAVILY_INTERRUPTED = 1 / 3
+_CONTINUOUS_LOAD = 0.5  # cores: what a process that never rests gets beside one of our threads
+_ENOUGH_TO_CHOOSE_FROM = 9  # repetitions
 _REFERENCE_JUMP = math.log(2)
 _SHARED_CORES = math.log(3)  # what sharing its cores may cost a case, beyond what others show
 
@@ -30,17 +35,40 @@ def _suspect(on_cpu: list[Reading]) -> None:
         for name, readings in strategies.items():
             # The others bear witness, so that a strategy that became erratic is not excused.
             others = [shares[other] for other in shares if other != name] or [shares[name]]
-            if fmean(others) >= _TOO_MANY_INTERRUPTED:
-                for reading in readings:
-                    reading.disturbed = True
+            for reading in readings:
+                reading.interrupted = fmean(others)
+                reading.disturbed |= reading.interrupted >= _TOO_MANY_INTERRUPTED
     # Where load was not measured and spoilt most cases, the rest are unlikely to have escaped.
     if fmean(reading.disturbed for reading in on_cpu) > 0.5:
         for reading in on_cpu:
             reading.disturbed |= reading.case.load is None
 
 
+def _partly_escaped(reading: Reading) -> bool:
+    """Whether the disturbance came and went, so that some repetitions ran without it."""
+    case = reading.case
+    return (
+        case.device.kind == "cpu"
+        and case.load is not None
+        and case.load < _CONTINUOUS_LOAD
+        and reading.interrupted < _HEAVILY_INTERRUPTED
+        and len(reading.timing.samples) >= _ENOUGH_TO_CHOOSE_FROM
+    )
+
+
+def _keep_fastest(reading: Reading) -> None:
+    reading.doubt = lag(reading)  # where the rest lag far behind, even these may not have escaped
+    if samples := sorted(reading.timing.samples):
+        fastest = tuple(samples[: max(len(samples) // 3, MIN_SAMPLES)])
+        reading.timing = Timing(median(fastest), fastest, len(fastest))
+    reading.disturbed = False
+
+
 def set_aside_disturbed(pairs: list[Pair[Reading]]) -> None:
-    """Marks the readings that were disturbed, and drops those whose side has a calm one."""
+    """Marks the readings that were disturbed, and drops those whose side has a calm one.
+
+    Where the rest partly escaped, it keeps the fastest repetitions on both sides instead.
+    """
     readings = (reading for pair in pairs for reading in pair.old + pair.new)
     on_cpus = (r for r in readings if r.case.problem and r.case.device.kind == "cpu")
     for on_cpu in group_by(on_cpus, lambda r: (r.run, r.case.device.id)).values():
@@ -48,6 +76,10 @@ def set_aside_disturbed(pairs: list[Pair[Reading]]) -> None:
     for pair in pairs:
         for side in (pair.old, pair.new):
             side[:] = [reading for reading in side if not reading.disturbed] or side
+        disturbed = [reading for reading in pair.old + pair.new if reading.disturbed]
+        if disturbed and all(map(_partly_escaped, disturbed)):
+            for reading in pair.old + pair.new:
+                _keep_fastest(reading)
 
 
 def _own_move(pair: Pair[Reading]) -> float:

@@ -29,6 +29,7 @@ class Reading:
     drift: float = 0.0
     doubt: float = 0.0
     disturbed: bool = False
+    interrupted: float = 0.0  # the share of late repetitions among the other strategies
 
     @property
     def level(self) -> float:
@@ -100,4 +101,4 @@ def estimate_drift(pairs: list[Pair[Reading]], limit: float | None) -> None:
             for move in moves:
                 move.reading.drift = max(-most, min(most, drift))
                 # Strategies feel a drift unequally: where the witnesses differ, trust it less.
-                move.reading.doubt = min(abs(others - drift), abs(move.reading.drift)) / 2
+                move.reading.doubt += min(abs(others - drift), abs(move.reading.drift)) / 2

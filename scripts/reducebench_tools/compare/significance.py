@@ -83,7 +83,8 @@ def _noise_within(side: list[Reading]) -> Noise:
     return Noise(fmean(n.variance for n in noises) / len(side), sum(n.freedom for n in noises))
 
 
-def _lag(reading: Reading) -> float:
+def lag(reading: Reading) -> float:
+    """Of the median behind the fastest repetitions."""
     samples = sorted(reading.timing.samples)
     return math.log(median(samples) / samples[len(samples) // 8]) if samples else 0.0
 
@@ -105,7 +106,7 @@ def measure(pair: Pair[Reading], excuse: float = 0.0) -> Change:
     raw = math.log(new_seconds / old_seconds)
     testable = all(sum(r.timing.repetitions for r in side) >= MIN_SAMPLES for side in sides)
     # Other work only adds time, so a change that the fastest repetitions lack may be its doing.
-    old_lag, new_lag = (median(map(_lag, side)) for side in sides)
+    old_lag, new_lag = (median(map(lag, side)) for side in sides)
     unshared = min(abs(raw), (new_lag - old_lag) * math.copysign(1, raw))
     doubt = max(excuse, unshared, *(median(r.doubt for r in side) for side in sides))
     return Change(
