@@ -127,11 +127,15 @@ def test_shapes_that_were_only_verified_take_no_part_in_a_sweep(report):
     assert "wins or ties at all 5 row lengths." in report([run(ROWS), verified]).page
 
 
-def test_the_export_command_keeps_ddof(report):
+def test_the_export_command_keeps_ddof_and_a_users_kernel(report):
     document = run([(1024, 0)], problems=[("var", "f32", "normal")])
     for case in document["cases"]:
-        case["ddof"] = 1
-    assert " --shape 2^14x2^10 --axis 0 --ddof 1 " in first_screen(report(document).page)[4]
+        case.update(ddof=1, strategy=case["strategy"].replace("tuned", "mine"))
+    document["context"]["command_line"] = "reducebench --kernel 'my dir/mine.cu' --args=x,n,out"
+    assert first_screen(report(document).page)[4].endswith(
+        " --shape 2^14x2^10 --axis 0 --ddof 1 --strategy mine --kernel 'my dir/mine.cu' "
+        "--args x,n,out"
+    )
 
 
 def test_segments_get_a_table_and_no_export_command(report):
@@ -144,6 +148,12 @@ def test_segments_get_a_table_and_no_export_command(report):
         ["cub", "1,500 (2^24)", "**wrong**"],
     ]
     assert "reducebench export" not in page
+    assert "Geometry::segments()" in first_screen(page)[2]
+
+
+def test_no_command_is_one_that_export_would_refuse(report):
+    assert " --size 2^24 --strategy " in first_screen(report(run([(SIZE, 1)])).page)[4]
+    assert "reducebench export" not in report(run([(1, 1)])).page
 
 
 def test_batch_invariance_is_shown_for_each_strategy(report, tmp_path):

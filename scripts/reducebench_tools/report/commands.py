@@ -33,7 +33,7 @@ def _kernel_flags(strategy: str, command_line: str) -> list[str]:
 
 def _extent_flags(point: Point) -> list[str]:
     """An export is verified, and its launch chosen, for the size or the shape that it is given."""
-    if point.case.whole:
+    if point.case.whole or point.case.outputs == 1:
         return ["--size", text.size(point.n)]
     shape = "x".join(map(text.size, point.case.shape))
     return ["--shape", shape, "--axis", str(point.problem.geometry.axis)]
@@ -45,9 +45,9 @@ def _quoted(word: str) -> str:
 
 
 def export_command(point: Point) -> str:
-    """Empty for segments, which export does not take."""
+    """Empty for what export does not take: segments, and outputs of under two elements."""
     case, problem = point.case, point.problem
-    if problem.geometry.segments:
+    if problem.geometry.segments or not (case.whole or 0 < 2 * (case.outputs or 0) <= case.n):
         return ""
     run = next(sample.run for sample in point.latest if sample.case is case)
     words = ["reducebench", "export", "--device", case.device.id, "--op", problem.op]

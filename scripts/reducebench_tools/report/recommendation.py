@@ -83,6 +83,8 @@ def _notes(advice: Advice, rows: list[Advice]) -> Iterator[str]:
     winner = advice.points[-1]
     if winner.case.peer:
         yield "It is a library."
+    elif winner.problem.geometry.form == SEGMENTS:
+        yield "To use it, make a Plan of the C++ library with Geometry::segments()."
     if rivals := [name for name, sizes in advice.ties.items() if winner.n in sizes]:
         yield f"It ties with {text.listing(rivals)}, and is at least as accurate."
     if advice is not rows[-1]:
