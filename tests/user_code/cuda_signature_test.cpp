@@ -18,10 +18,17 @@ TEST(UserCuda, TheStarterMatchesTheDefaultArguments) {
   const std::string source = "#define ITEMS 2\n" + read_file(RB_EXAMPLES "/starter.cu").value();
   const UserCuda built = compile_user_cuda(source, "", kArchitecture);
   EXPECT_THAT(built.machine_code, HasSubstr(built.symbol));
-  const Arguments arguments(Arguments::default_for(Op::sum));
+  const Arguments arguments(Arguments::default_for(Op::sum, false));
   EXPECT_NO_THROW(arguments.require_match(built.signature, {}, Backend::cuda));
   EXPECT_THROW(arguments.require_match(built.signature, {Op::sum, Type::i32}, Backend::cuda),
                UsageError);
+}
+
+TEST(UserCuda, TheStarterForRowsMatchesThoseOfAMatrix) {
+  const UserCuda built =
+      compile_user_cuda(read_file(RB_EXAMPLES "/starter_rows.cu").value(), "", kArchitecture);
+  EXPECT_NO_THROW(Arguments(Arguments::default_for(Op::sum, true))
+                      .require_match(built.signature, {}, Backend::cuda));
 }
 
 TEST(UserCuda, ReadsTheSignatureOfATemplateAmongTheUsualHeaders) {
