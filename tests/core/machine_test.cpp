@@ -1,7 +1,9 @@
 #include "core/machine.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
+#include "core/processor.h"
 #include "scratch.h"
 
 namespace rb {
@@ -48,6 +50,31 @@ TEST_F(Machine, AGroupsNameMayHoldColons) {
   tree.write("proc/self/cgroup", "0::/pod.slice:containerd:42\n");
   tree.write("sys/fs/cgroup/pod.slice:containerd:42/memory.max", "5000\n");
   EXPECT_EQ(available_memory(tree.root()), 5000U);
+}
+
+TEST_F(Machine, CountsEachLastLevelCacheOnce) {
+  const auto add_cpu = [&](int cpu, const std::string& sharers) {
+    const std::string folder = fmt::format("sys/devices/system/cpu/cpu{}/", cpu);
+    tree.write(folder + "topology/thread_siblings_list", fmt::format("{}\n", cpu));
+    tree.write(folder + "cache/index0/size", "48K\n");
+    tree.write(folder + "cache/index0/shared_cpu_list", fmt::format("{}\n", cpu));
+    tree.write(folder + "cache/index1/size", "32768K\n");
+    tree.write(folder + "cache/index1/shared_cpu_list", sharers + "\n");
+  };
+  EXPECT_EQ(last_level_cache_bytes({0}, tree.root()), 0U);
+  for (int cpu = 0; cpu < 4; ++cpu) add_cpu(cpu, cpu < 2 ? "0-1" : "2-3");
+  EXPECT_EQ(last_level_cache_bytes({0, 1, 2, 3}, tree.root()), 64U << 20);
+  EXPECT_EQ(last_level_cache_bytes({2, 3}, tree.root()), 32U << 20);
+  for (int cpu = 0; cpu < 4; ++cpu) add_cpu(cpu, std::to_string(cpu));  // as a hypervisor may
+  EXPECT_EQ(last_level_cache_bytes({0, 1, 2, 3}, tree.root()), 32U << 20);
+}
+
+TEST_F(Machine, NamesAnArmProcessorByItsNumbers) {
+  tree.write("proc/cpuinfo", "processor\t: 0\nCPU implementer\t: 0x41\nCPU part\t: 0xd0c\n");
+  EXPECT_EQ(identify_processor(tree.root()).name, "Arm implementer 0x41 part 0xd0c");
+  tree.write("proc/cpuinfo", "vendor_id\t: Acme\nmodel name\t: One: a\n\nmodel name\t: Two\n");
+  EXPECT_EQ(identify_processor(tree.root()).name, "One: a");
+  EXPECT_EQ(identify_processor(tree.root()).vendor, "Acme");
 }
 
 TEST_F(Machine, ReadsFilesButNotFolders) {

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -8,33 +8,12 @@
 #include "backends/host/isa.h"
 #include "backends/host/shares.h"
 #include "core/machine.h"
+#include "core/processor.h"
 #include "core/text.h"
 #include "core/thread_pool.h"
 
 namespace rb {
 namespace {
-
-std::string cpuinfo_field(const std::vector<std::string>& lines, std::string_view key,
-                          std::string_view fallback) {
-  for (const std::string_view line : lines) {
-    const auto colon = line.find(':');
-    if (colon != std::string_view::npos && trim(line.substr(0, colon)) == key) {
-      return std::string(trim(line.substr(colon + 1)));
-    }
-  }
-  return std::string(fallback);
-}
-
-std::uint64_t last_level_cache_bytes() {
-  std::uint64_t kibibytes = 0;
-  for (int index = 0;; ++index) {
-    const auto size =
-        read_file(fmt::format("/sys/devices/system/cpu/cpu0/cache/index{}/size", index));
-    if (!size) return kibibytes * 1024;
-    const auto number = parse_number<std::uint64_t>(size->substr(0, size->find('K')));
-    kibibytes = std::max(kibibytes, number.value_or(0));
-  }
-}
 
 std::string driver() {
   const std::string version = host::highway_version();
@@ -106,14 +85,14 @@ class HostDevice final : public Device {
 }  // namespace
 
 DeviceInfo describe_host() {
-  const auto cpuinfo = split(read_file("/proc/cpuinfo").value_or(""), '\n');
+  const Processor processor = identify_processor();
   const std::uint64_t memory = available_memory();
   return {.id = "host",
           .backend = Backend::host,
           .kind = "cpu",
-          .name = cpuinfo_field(cpuinfo, "model name", "host processor"),
+          .name = processor.name,
           .physical_id = "cpu",
-          .vendor = cpuinfo_field(cpuinfo, "vendor_id", "unknown"),
+          .vendor = processor.vendor,
           .driver = driver(),
           .limits = {.compute_units = default_threads(),
                      .memory_bytes = memory,

@@ -7,6 +7,7 @@
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/opencl_device.h"
 #include "core/names.h"
+#include "core/processor.h"
 #include "core/text.h"
 
 namespace rb {
@@ -99,6 +100,9 @@ DeviceInfo describe(const cl::Device& device, std::string id) {
       .local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
       .cache_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(),
   };
+  // A CPU's driver may give the size of one cache among many, or none.
+  if (info.is_cpu())
+    info.limits.cache_bytes = std::max(info.limits.cache_bytes, last_level_cache_bytes());
   info.features = features_of(device, info);
   return info;
 }
