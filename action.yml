@@ -26,7 +26,9 @@ inputs:
     default: default
   update-baseline:
     description: Whether this run becomes the baseline, provided that nothing in it is wrong
-    default: ${{ github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch }}
+    # pull_request_target, issue_comment and workflow_run have the default branch's ref too, while
+    # they may check out a pull request. A tag may have the branch's name.
+    default: ${{ contains(fromJSON('["push", "schedule", "workflow_dispatch"]'), github.event_name) && github.ref_type == 'branch' && github.ref_name == github.event.repository.default_branch }}
 
 outputs:
   folder:
