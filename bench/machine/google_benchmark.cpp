@@ -10,11 +10,13 @@ namespace rb {
 
 // Its flags also come from the environment, so each that matters is given here.
 void initialise_google_benchmark() {
-  static std::array<std::string, 7> words;
+  static std::array<std::string, 9> words;
   words = {"reducebench",
            "--benchmark_enable_random_interleaving=true",
            "--benchmark_filter=.",
            "--benchmark_list_tests=false",
+           "--benchmark_min_warmup_time=0",
+           "--benchmark_dry_run=false",
            "--benchmark_out=",
            "--benchmark_report_aggregates_only=false",
            "--benchmark_display_aggregates_only=false"};
