@@ -1,6 +1,7 @@
 #include "inputs/input_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <unistd.h>
 
 #include <array>

@@ -1,6 +1,7 @@
 // print_input FILE [TYPE [COLUMN]] prints an input's element type and its bytes in hexadecimal.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "backends/host/threaded_strategy.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "backends/host/host.h"
 #include "core/names.h"

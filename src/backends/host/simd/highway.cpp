@@ -1,5 +1,5 @@
 // Highway compiles this file, and the *-inl.h beside it, once for each instruction set.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <cmath>
