@@ -12,14 +12,23 @@ namespace {
 constexpr std::uint64_t kSmallestGap = 128;
 constexpr std::uint64_t kSmallestColdSpan = 256 << 20;
 
+std::uint64_t aligned(std::uint64_t bytes) {
+  return ceil_div(bytes, kArrayAlignment) * kArrayAlignment;
+}
+
 }  // namespace
 
 InputLayout::InputLayout(const Problem& problem, std::uint64_t span_bytes)
-    : array_bytes(
-          ceil_div(problem.extent() * info(problem.type).bytes + kSmallestGap, kArrayAlignment) *
-          kArrayAlignment),
-      copy_bytes(array_bytes * info(problem.op).inputs()),
-      copies(std::max<std::uint64_t>(ceil_div(span_bytes, copy_bytes), 1)) {}
+    : array_bytes(aligned(problem.extent() * info(problem.type).bytes + kSmallestGap)) {
+  if (!problem.is_whole()) {
+    offsets_bytes = aligned(problem.offsets_bytes());
+    fence_bytes = std::min(aligned(problem.output_bytes() / 16 + 1), kGuardBytes);
+    fenced_bytes = aligned(problem.output_bytes()) + 2 * fence_bytes;
+    before_x = offsets_bytes + fenced_bytes + aligned(kSmallestGap);
+  }
+  copy_bytes = before_x + array_bytes * info(problem.op).inputs();
+  copies = std::max<std::uint64_t>(ceil_div(span_bytes, copy_bytes), 1);
+}
 
 std::uint64_t room_on(const DeviceInfo& device) {
   // The rest is for scratch, the driver and the program itself.

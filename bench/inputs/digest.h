@@ -21,7 +21,9 @@ class Digest {
     });
     length_ += piece.size();
   }
-  // 16 hexadecimal digits, whatever the pieces were.
+  // The same whatever the pieces were.
+  [[nodiscard]] std::uint64_t number() const { return hash_word(sum_, length_); }
+  // That, in 16 hexadecimal digits.
   [[nodiscard]] std::string text() const { return digest_text(sum_, length_); }
 
  private:

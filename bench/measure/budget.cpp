@@ -5,6 +5,8 @@
 
 #include <algorithm>
 
+#include "inputs/computed.h"
+
 namespace rb {
 namespace {
 
@@ -12,6 +14,37 @@ namespace {
 constexpr std::uint64_t kAlwaysAffordable = 1 << 12;
 // Only a call this long says much about a larger one: in a shorter, launching is most of the time.
 constexpr double kTellingSeconds = 0.005;
+
+// Segments that each stand for several, so that a giant keeps its share of the elements.
+Subject with_fewer_segments(Subject subject, std::uint64_t factor) {
+  const Problem whole = subject.problem;
+  const Type type = subject.offsets->type();
+  const std::uint64_t count = ceil_div(whole.outputs(), factor);
+  const Filler<std::uint64_t> fill = [=, all = subject.offsets](std::uint64_t first, auto cuts) {
+    for (std::uint64_t& cut : cuts) {
+      cut = 0;
+      all->read(std::min(first++ * factor, whole.outputs()),
+                std::as_writable_bytes(std::span(&cut, 1)).first(info(type).bytes));
+      cut /= factor;
+    }
+  };
+  subject.problem.geometry = Geometry::segments(whole.n() / factor, count, type);
+  subject.offsets = computed(type, count + 1, fill);
+  return subject;
+}
+
+// The same form with about n elements. Only its largest extent shrinks, so that the time does too.
+Subject shrunk(Subject subject, std::uint64_t n) {
+  Problem& problem = subject.problem;
+  if (problem.is_whole()) return subject.resized(n);
+  const std::uint64_t factor = std::max<std::uint64_t>(problem.n() / n, 1);
+  if (problem.form() == Form::segments) return with_fewer_segments(subject, factor);
+  std::vector extents = {problem.outputs() / problem.width(), problem.length(), problem.width()};
+  std::uint64_t& largest = *std::ranges::max_element(extents);
+  largest = std::max<std::uint64_t>(largest / factor, 2);
+  problem.geometry = Geometry::over(extents, {1}, {}, problem.offset());
+  return subject;
+}
 
 }  // namespace
 
@@ -30,8 +63,8 @@ std::optional<double> Forecaster::excess(const Subject& subject, double budget,
           sample.seconds >= kTellingSeconds && (16 * sample.n >= n || predicted > 4 * budget);
       if (telling || 4 * sample.n >= n) return predicted;
     }
-    const Subject smaller = subject.resized(std::max(kAlwaysAffordable, 4 * sample.n));
-    buffer.load(smaller.problem, sources);
+    const Subject smaller = shrunk(subject, std::max(kAlwaysAffordable, 4 * sample.n));
+    buffer.load(smaller.problem, {sources.x, sources.y, smaller.offsets});
     PreparedCase probe(smaller, buffer);
     if (!probe.can_run()) return std::nullopt;
     // The first call may include compiling.
@@ -47,8 +80,13 @@ void Forecaster::remember(const Subject& subject, double seconds) {
 
 Forecaster::Sample& Forecaster::largest_sample(const Subject& subject) {
   const Problem& problem = subject.problem;
+  // One shape says little about another.
+  const std::string geometry =
+      problem.is_whole() ? std::to_string(problem.stride())
+                         : fmt::format("{} {} {} {}", name_of(problem.form()), problem.outputs(),
+                                       problem.length(), problem.width());
   return samples_[fmt::format("{} {} {} {} {}", subject.strategy.info().name, info(problem.op).name,
-                              info(problem.type).name, problem.stride(), subject.params)];
+                              info(problem.type).name, geometry, subject.params)];
 }
 
 }  // namespace rb

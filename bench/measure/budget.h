@@ -12,7 +12,7 @@ namespace rb {
 class Forecaster {
  public:
   // The predicted seconds, if they exceed `budget`. Where nothing yet seen tells, this runs growing
-  // prefixes of `sources` until one does, and so overwrites the buffer.
+  // prefixes of `sources`, in the same form, until one does, and so overwrites the buffer.
   std::optional<double> excess(const Subject& subject, double budget, const Sources& sources,
                                InputBuffer& buffer);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "catalogue/catalogue.h"
 #include "core/text.h"
 #include "machine/load.h"
 #include "measure/probes.h"
@@ -20,10 +21,18 @@ constexpr double kNoise = 0.1;
 
 ReadProbes probe_same_bytes(InputBuffer& buffer, const Params& shape, std::vector<Timed>& entries) {
   const auto next_input = [&buffer] {
-    const ArrayView arrays = part_of(buffer.next_copy().x, 0, buffer.problem().bytes());
-    return Input{arrays, arrays};
+    buffer.next_copy();
+    return buffer.bytes_of_copy();
   };
   return {buffer, {shape}, buffer.problem().bytes(), next_input, entries};
+}
+
+// Poisoning the outputs leaves a cache full of them. Among many copies they are gone by their next
+// turn. Among few, the next call would find them there, or pay for writing them back.
+bool needs_eviction(const InputBuffer& buffer) {
+  const Problem& problem = buffer.problem();
+  return buffer.layout().copies <= 4 && problem.output_bytes() > problem.element_bytes() / 1024 &&
+         !problem.is_whole();
 }
 
 // Whether even the slowest repetition beat the ceiling by more than noise explains.
@@ -56,17 +65,26 @@ std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& veri
                                              const PreparedCases& cases, bool cold,
                                              const Settings& settings,
                                              const Calibration& calibration) {
+  const DeviceInfo& device = buffer.device().info();
+  const std::uint64_t bytes = buffer.problem().bytes();
+  const bool calibrated = calibration.bytes_per_second > 0;
+  std::optional<PreparedCase> evictor;
+  if (cold && calibrated && needs_eviction(buffer)) {
+    const Problem elements = reading(buffer.problem().element_bytes());
+    evictor.emplace(Subject{read_probe(device.backend), calibration.shape, elements}, buffer);
+  }
+  const auto next_input = [&] {
+    if (evictor && evictor->can_run()) evictor->call(buffer.elements_of_copy());
+    return buffer.next_copy();
+  };
   std::vector<Timed> entries;
   for (PreparedCase* prepared : cases) {
     if (!prepared->outcome.stands()) continue;
-    entries.push_back({prepared, [&buffer] { return buffer.next_copy(); },
+    entries.push_back({prepared, next_input,
                        [&verifier, prepared](Value answer) { verifier.judge(*prepared, answer); }});
   }
   if (entries.empty()) return {};
 
-  const DeviceInfo& device = buffer.device().info();
-  const std::uint64_t bytes = buffer.problem().bytes();
-  const bool calibrated = calibration.bytes_per_second > 0;
   ReadProbes reference;
   ReadProbes fresh_ceiling;
   if (calibrated) reference = probe_same_bytes(buffer, calibration.shape, entries);
@@ -83,6 +101,7 @@ std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& veri
   if (const auto cause = buffer.device().throttling()) {
     warnings.push_back(fmt::format("{} ran below its normal speed: {}", device.id, *cause));
   }
+  verifier.conclude();
   const double ceiling = fresh_ceiling.bytes_per_second(calibration.device_clock)
                              .value_or(calibration.bytes_per_second);
   for (PreparedCase* prepared : cases) {

@@ -7,6 +7,7 @@
 
 #include "core/names.h"
 #include "core/text.h"
+#include "measure/batch_invariance.h"
 #include "measure/ceiling.h"
 #include "measure/prepared_case.h"
 #include "measure/verification.h"
@@ -69,7 +70,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   for (int place = 0; place < std::ssize(group.cases); ++place) {
     const Case& spec = group.cases[place];
     const Subject subject{*catalogue.find(spec.strategy, device.backend), spec.params(), problem,
-                          place};
+                          place, sources.offsets};
     const auto excess = spec.budgeted
                             ? forecaster_.excess(subject, settings.budget, sources, buffer_)
                             : std::nullopt;
@@ -96,7 +97,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     const Thoroughness within_budget{settings.budget * kTrialsShare};
     verify_patterns(buffer_, problem, workload.data.seed, trusted, within_budget);
     Verifier verifier(buffer_, problem, sources, settings.tolerance);
-    for (PreparedCase* prepared : runnable) verifier.examine(*prepared);
+    verifier.examine(runnable);
     if (settings.timed) {
       buffer_.replicate(span);
       report.warnings =
@@ -110,7 +111,10 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     });
     verify_patterns(buffer_, problem, workload.data.seed, trusted, {0});
     verify_patterns(buffer_, problem, workload.data.seed + 1, users,
-                    {kUsersSecondsAfterwards, ceil_div(problem.n(), kFurtherPlaces)});
+                    {kUsersSecondsAfterwards, ceil_div(problem.length(), kFurtherPlaces)});
+    std::erase_if(runnable,
+                  [](const PreparedCase* prepared) { return !prepared->outcome.stands(); });
+    measure_batch_invariance(buffer_, runnable, workload.data.seed);
   }
 
   for (PreparedCase& prepared : cases) {
@@ -121,7 +125,8 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     Outcome& outcome = report.outcomes[subject.place] = std::move(prepared.outcome);
     pass_on_warnings(outcome, report.warnings);
     const bool is_baffling = outcome.reason_code == Reason::pattern || outcome.repeatable == false;
-    if (outcome.status == Status::wrong && is_baffling && is_users(subject.strategy)) {
+    if (outcome.status == Status::wrong && is_baffling && problem.is_whole() &&
+        is_users(subject.strategy)) {
       outcome.reason += diagnose(subject, workload.data.seed, buffer_);
     }
   }

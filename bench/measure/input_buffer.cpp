@@ -10,6 +10,7 @@
 #include "core/text.h"
 #include "machine/stopwatch.h"
 #include "oracle/pattern.h"
+#include "oracle/verdict.h"
 
 namespace rb {
 namespace {
@@ -39,6 +40,8 @@ void InputBuffer::reserve(std::uint64_t bytes) {
 }
 
 double InputBuffer::load(const Problem& problem, const Sources& sources, const Observer& observe) {
+  if (problem.form() == Form::general && problem.n() > 0)
+    throw Unsupported("the suite lays out only whole arrays, rows, columns and segments");
   problem_ = problem;
   layout_ = InputLayout(problem);
   copy_ = 0;
@@ -46,15 +49,20 @@ double InputBuffer::load(const Problem& problem, const Sources& sources, const O
   heartbeat_.announce(Heartbeat::Phase::loading);
 
   const std::uint64_t element = info(problem.type).bytes;
-  const std::uint64_t x_start = layout_.start_of(0);
+  const std::uint64_t x_start = layout_.start_of(0) + layout_.before_x;
   const std::uint64_t y_start = x_start + layout_.array_bytes;
   const std::uint64_t first_byte = problem.offset() * element;
   const std::uint64_t solid_end = first_byte + (problem.stride() == 1 ? problem.n() * element : 0);
-  poison(0, x_start + first_byte);
+  const std::uint64_t fenced_start = layout_.start_of(0) + layout_.offsets_bytes;
+  poison(0, fenced_start);
+  poison(fenced_start + layout_.fenced_bytes, x_start + first_byte);
   if (sources.y) poison(x_start + solid_end, y_start + first_byte);
   poison((sources.y ? y_start : x_start) + solid_end, layout_.total_bytes());
+  if (!problem.is_whole()) device_->fill(first_copy().fenced, kPoison);
 
-  double upload_seconds = 0;
+  const Stopwatch uploading_offsets;
+  if (sources.offsets) upload_offsets(*sources.offsets);
+  double upload_seconds = sources.offsets ? uploading_offsets.seconds() : 0;
   for (std::uint64_t first = 0; first < problem.n(); first += kPieceBytes / element) {
     heartbeat_.announce(Heartbeat::Phase::loading);
     const std::uint64_t bytes = std::min(kPieceBytes, (problem.n() - first) * element);
@@ -76,7 +84,7 @@ void InputBuffer::plant(std::uint64_t index, const Source& elements) {
   for (std::uint64_t first = 0; first < elements.size(); first += kPieceBytes / element) {
     const auto piece = room_in(x_, std::min(kPieceBytes, (elements.size() - first) * element));
     elements.read(first, piece);
-    upload(layout_.start_of(0), index + first, piece);
+    upload(layout_.start_of(0) + layout_.before_x, index + first, piece);
   }
 }
 
@@ -101,11 +109,21 @@ void InputBuffer::upload(std::uint64_t array_start, std::uint64_t first, Piece e
   }
 }
 
+void InputBuffer::upload_offsets(const Source& offsets) {
+  const std::uint64_t width = info(offsets.type()).bytes;
+  for (std::uint64_t at = 0; at < problem_.offsets_bytes(); at += kPieceBytes) {
+    const auto piece = room_in(x_, std::min(kPieceBytes, problem_.offsets_bytes() - at));
+    offsets.read(at / width, piece);
+    write(layout_.start_of(0) + at, piece);
+  }
+}
+
 void InputBuffer::write(std::uint64_t at, Piece bytes) {
   device_->write(part_of(buffer_, at, bytes.size()), bytes.data());
 }
 
 void InputBuffer::poison(std::uint64_t from, std::uint64_t to) {
+  if (from == to) return;
   const auto piece = room_in(staging_, std::min(to - from, kPieceBytes));
   fill_with_poison(problem_.op, problem_.type, piece);
   write(from, piece);
@@ -136,9 +154,14 @@ Input InputBuffer::next_copy() {
 
 Input InputBuffer::input_at(std::uint64_t copy) const {
   const std::uint64_t bytes = std::max(problem_.extent(), 1UL) * info(problem_.type).bytes;
-  const std::uint64_t x = layout_.start_of(copy);
-  const std::uint64_t y = x + layout_.copy_bytes - layout_.array_bytes;
-  return {part_of(buffer_, x, bytes), part_of(buffer_, y, bytes)};
+  const std::uint64_t start = layout_.start_of(copy);
+  const std::uint64_t y = start + layout_.copy_bytes - layout_.array_bytes;
+  Input input{part_of(buffer_, start + layout_.before_x, bytes), part_of(buffer_, y, bytes)};
+  if (layout_.before_x == 0) return input;
+  input.offsets = part_of(buffer_, start, problem_.offsets_bytes());
+  input.fenced = part_of(buffer_, start + layout_.offsets_bytes, layout_.fenced_bytes);
+  input.out = part_of(input.fenced, layout_.fence_bytes, problem_.output_bytes());
+  return input;
 }
 
 }  // namespace rb

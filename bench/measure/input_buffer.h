@@ -9,6 +9,7 @@
 #include "cases/input_layout.h"
 #include "core/strategy.h"
 #include "inputs/source.h"
+#include "measure/outputs.h"
 
 namespace rb {
 
@@ -16,6 +17,10 @@ namespace rb {
 struct Input {
   ArrayView x;
   ArrayView y;
+  // These are empty for a whole array.
+  ArrayView offsets{};
+  ArrayView out{};     // poisoned, and must be left so
+  ArrayView fenced{};  // `out` and the poison around it
 };
 
 // The one buffer on a device that holds every input in turn. It is kept from group to group,
@@ -34,6 +39,7 @@ class InputBuffer {
   [[nodiscard]] Heartbeat& heartbeat() const { return heartbeat_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const InputLayout& layout() const { return layout_; }
+  [[nodiscard]] OutputsPool& outputs_pool() { return outputs_pool_; }
 
   // Makes room, and forgets what was there. Throws OutOfMemory.
   void reserve(std::uint64_t bytes);
@@ -55,17 +61,29 @@ class InputBuffer {
   }
   // Goes round the copies in an order that no prefetcher follows.
   Input next_copy();
+  // Of the copy that it gave last, as one array: all that a strategy reads and writes, or as many
+  // bytes; and likewise the elements.
+  [[nodiscard]] Input bytes_of_copy() const { return run_of_copy(0, problem_.bytes()); }
+  [[nodiscard]] Input elements_of_copy() const {
+    return run_of_copy(layout_.before_x, problem_.element_bytes());
+  }
 
  private:
   [[nodiscard]] Input input_at(std::uint64_t copy) const;
+  [[nodiscard]] Input run_of_copy(std::uint64_t at, std::uint64_t bytes) const {
+    const ArrayView run = part_of(buffer_, layout_.start_of(copy_) + at, bytes);
+    return {run, run};
+  }
   void write(std::uint64_t at, Piece bytes);
   void poison(std::uint64_t from, std::uint64_t to);
   void upload(std::uint64_t array_start, std::uint64_t first, Piece elements);
+  void upload_offsets(const Source& offsets);
   void repeat(std::uint64_t start, std::uint64_t filled, std::uint64_t total);
 
   std::shared_ptr<Device> device_;
   Heartbeat& heartbeat_;
   Buffer buffer_;
+  OutputsPool outputs_pool_;
   Problem problem_;
   InputLayout layout_{problem_};
   std::uint64_t copy_ = 0;

@@ -55,7 +55,7 @@ PreparedCase::PreparedCase(Subject what, InputBuffer& buffer)
 }
 
 std::optional<Skip> PreparedCase::prepare() {
-  const auto& [strategy, params, problem, place] = subject;
+  const auto& [strategy, params, problem, place, offsets] = subject;
   Device& device = buffer_.device();
   const StrategyInfo& about = strategy.info();
   if (auto refusal = strategy.refusal(problem, device.info(), params)) return refusal;
@@ -80,8 +80,9 @@ std::optional<Skip> PreparedCase::prepare() {
   const Reducer& reducer = plan_ ? Internals::reducer_of(*plan_) : *foreign_;
   workspace_ =
       allocate_workspace(device, plan_ ? plan_->workspace_bytes() : reducer.workspace_bytes);
-  output_.emplace(device, problem.geometry.outputs() * kRoomForAnOutput,
-                  adapter_ == nullptr || !adapter_->accumulates);
+  if (problem.is_whole())
+    output_.emplace(device, kRoomForAnOutput, adapter_ == nullptr || !adapter_->accumulates);
+  can_run_ = true;
   outcome.params = reducer.params;
   outcome.notes = reducer.notes;
   return std::nullopt;
@@ -92,7 +93,11 @@ void PreparedCase::arm(const Input& input) {
   buffer_.heartbeat().announce(first ? Heartbeat::Phase::first_call : Heartbeat::Phase::calling,
                                subject.place);
   Device& device = buffer_.device();
-  operands_ = {input.x, input.y, output_->view(), workspace_};
+  operands_ = {.x = input.x,
+               .y = input.y,
+               .out = output_ ? output_->view() : input.out,
+               .workspace = workspace_,
+               .offsets = input.offsets};
   if (adapter_ != nullptr) {
     own_x_ = adapter_->own_buffer(device, input.x);
     own_y_ =
@@ -102,35 +107,62 @@ void PreparedCase::arm(const Input& input) {
     adapter_->poison();
   }
   if (plan_ && workspace_.bytes > 0) device.fill(workspace_, kPoison);
-  output_->poison();
+  if (output_) output_->poison();
   device.finish();
 }
 
 void PreparedCase::enqueue() const {
   const auto& [x, y, out, workspace, state, staging, offsets] = operands_;
   if (!plan_) return foreign_->enqueue(buffer_.device(), operands_);
-  plan_->enqueue(queue_, info(subject.problem.op).inputs() == 2 ? Inputs(x, y) : Inputs(x), out,
-                 workspace);
+  Inputs inputs = info(subject.problem.op).inputs() == 2 ? Inputs(x, y) : Inputs(x);
+  if (offsets.bytes > 0) inputs.offsets = offsets;
+  plan_->enqueue(queue_, inputs, out, workspace);
 }
 
-Value PreparedCase::answer() const {
-  return adapter_ != nullptr ? adapter_->answer(*output_, operands_)
-                             : output_->first(subject.problem.result_type());
+void PreparedCase::await() {
+  if (!output_) return buffer_.device().finish();
+  answer_ = adapter_ != nullptr ? adapter_->answer(*output_, operands_)
+                                : output_->first(subject.problem.result_type());
+}
+
+// The outputs are poisoned again now, so that they are cold when this copy next has its turn.
+Value PreparedCase::collect(const Input& input) {
+  if (output_) return answer_;
+  Device& device = buffer_.device();
+  if (adapter_ != nullptr) adapter_->deliver(device, operands_);
+  outputs_.reset();
+  outputs_ = buffer_.outputs_pool().fetch(device, input.fenced, input.out);
+  device.fill(input.fenced, kPoison);
+  return {Type::u64, outputs_->digest};
 }
 
 Call PreparedCase::call(const Input& input) {
   arm(input);
   const Stopwatch stopwatch;
   enqueue();
-  const Value value = answer();
+  await();
   last_seconds_ = stopwatch.seconds();
-  return {value, last_seconds_};
+  return {collect(input), last_seconds_};
 }
 
 std::pair<Value, std::optional<double>> PreparedCase::call_on_device_clock(const Input& input) {
   arm(input);
   const auto seconds = buffer_.device().time_on_device([this] { enqueue(); });
-  return {answer(), seconds};
+  await();
+  return {collect(input), seconds};
+}
+
+std::span<const std::byte> PreparedCase::outputs() const {
+  if (outputs_) return outputs_->bytes;
+  return std::as_bytes(std::span(&answer_.bits, 1)).first(info(answer_.type).bytes);
+}
+
+std::optional<std::string> PreparedCase::stray_write() const {
+  if (!outputs_ || !outputs_->stray_byte)
+    return adapter_ != nullptr ? adapter_->stray_write() : std::nullopt;
+  const auto width = static_cast<std::int64_t>(info(subject.problem.result_type()).bytes);
+  return fmt::format("it writes beyond its {} outputs: to out[{}]", subject.problem.outputs(),
+                     (*outputs_->stray_byte & -width) / width);
 }
 
 }  // namespace rb

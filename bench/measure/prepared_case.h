@@ -13,7 +13,7 @@
 namespace rb {
 
 struct Call {
-  Value value;
+  Value value;  // the answer of a whole array; otherwise the outputs' digest
   double seconds;
 };
 
@@ -22,6 +22,7 @@ struct Subject {
   Params params;
   Problem problem;
   int place = Heartbeat::kNobody;  // what the heartbeat calls it
+  SourcePtr offsets{};             // of segments
 
   [[nodiscard]] Subject resized(std::uint64_t n) const {
     return {strategy, params, problem.resized(n), place};
@@ -34,7 +35,7 @@ class PreparedCase {
   // A refusal or a failed build ends up in `outcome`.
   PreparedCase(Subject what, InputBuffer& buffer);
 
-  [[nodiscard]] bool can_run() const { return output_.has_value(); }
+  [[nodiscard]] bool can_run() const { return can_run_; }
   [[nodiscard]] bool blocks() const { return adapter_ != nullptr && adapter_->blocks; }
   [[nodiscard]] double last_seconds() const { return last_seconds_; }
 
@@ -42,19 +43,20 @@ class PreparedCase {
   // The same in device time; empty seconds if the device has no such clock.
   std::pair<Value, std::optional<double>> call_on_device_clock(const Input& input);
 
-  [[nodiscard]] std::optional<std::string> stray_write() const {
-    return adapter_ != nullptr ? adapter_->stray_write() : std::nullopt;
-  }
+  // These are of the last call. A whole array's one output counts too.
+  [[nodiscard]] std::span<const std::byte> outputs() const;
+  [[nodiscard]] std::optional<std::string> stray_write() const;
 
   const Subject subject;
   Outcome outcome;
 
  private:
   std::optional<Skip> prepare();
-  // One call is these three in turn. The last two are timed.
+  // One call is these four in turn. The middle two are timed.
   void arm(const Input& input);
   void enqueue() const;
-  [[nodiscard]] Value answer() const;
+  void await();
+  Value collect(const Input& input);
 
   InputBuffer& buffer_;
   Queue queue_;  // its own, so that a kernel that spoils the queue's state harms no other case
@@ -62,9 +64,12 @@ class PreparedCase {
   std::shared_ptr<const Reducer> foreign_;  // in place of a plan, for code unlike ours
   const Adapter* adapter_ = nullptr;        // the same, if it is one
   Buffer workspace_;
-  std::optional<OutputBuffer> output_;
+  std::optional<OutputBuffer> output_;  // of a whole array; other outputs lie beside the input
+  Value answer_;
+  OutputsPtr outputs_;
   std::optional<Buffer> own_x_, own_y_;
   Operands operands_;
+  bool can_run_ = false;
   bool called_ = false;
   double last_seconds_ = 0;
 };

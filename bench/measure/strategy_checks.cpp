@@ -91,8 +91,9 @@ class Checker {
     const bool subnormals =
         !flushes_subnormals_ && (device.backend == Backend::host || device.has("f32_subnormals"));
     const bool exact = strategy_.info().rules.correctly_rounded;
-    for (const auto& [kind, description, sources] :
+    for (const auto& [kind, description, sources, ddof] :
          special_inputs(check_.op, check_.type, subnormals, exact)) {
+      ddof_ = ddof;
       if (!wants(kind) || try_special(sources, "on " + description)) continue;
       // A user's kernel may manage only whole work-groups.
       const std::uint64_t whole = ceil_div(sources.x->size(), span_) * span_;
@@ -104,7 +105,8 @@ class Checker {
   // False if the size alone defeats a user's kernel, so that the values were not tried.
   bool try_special(const Sources& sources, const std::string& where) {
     PreparedCase prepared(
-        {strategy_, check_.params, {check_.op, check_.type, sources.x->size()}, 0}, buffer_);
+        {strategy_, check_.params, {check_.op, check_.type, sources.x->size(), false, ddof_}, 0},
+        buffer_);
     if (!admit(prepared)) return !is_users_;
     if (!check_.inputs.empty() && is_users_) {
       verify_user_code(buffer_, 1, prepared, {0});
@@ -144,6 +146,7 @@ class Checker {
   CheckOutcome result_;
   std::string skip_reason_ = "it has no such input";
   std::uint64_t span_ = kUsualSpan;
+  std::uint64_t ddof_ = 0;
   bool ran_any_ = false;
   bool flushes_subnormals_ = false;
 };

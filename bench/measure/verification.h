@@ -3,12 +3,16 @@
 #include <cmath>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "cases/check.h"
 #include "measure/input_buffer.h"
 #include "measure/prepared_case.h"
+#include "oracle/envelope.h"
 #include "oracle/oracle.h"
+#include "oracle/partition.h"
 
 namespace rb {
 
@@ -25,24 +29,36 @@ void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t 
 class Verifier {
  public:
   // Loads the input into the buffer.
-  Verifier(InputBuffer& buffer, const Problem& problem, Sources sources, double tolerance);
+  Verifier(InputBuffer& buffer, Problem problem, Sources sources, double tolerance);
 
-  // One untimed call, which fills in the outcome's value and errors.
-  void examine(PreparedCase& prepared);
-  // Judges a further answer. The outcome keeps the worst.
+  // One untimed call each, which fills in the outcome's value and errors. The truths of several
+  // outputs are too many to keep, so each use of this works them out anew.
+  void examine(const PreparedCases& cases);
+  void examine(PreparedCase& prepared) { examine(PreparedCases{&prepared}); }
+  // Judges the answer of a further call, which was the case's last. The outcome keeps the worst.
   void judge(PreparedCase& prepared, Value answer);
+  // Must follow judge(), which puts off several outputs that differ from the first call's.
+  void conclude();
 
  private:
-  void record(PreparedCase& prepared, Value answer);
+  struct Answers {
+    PreparedCase* prepared;
+    const std::byte* outputs;
+  };
+
+  void judge_whole(PreparedCase& prepared, Value answer);
+  void judge_outputs(const std::vector<Answers>& all, bool each_of_one_call);
 
   InputBuffer& buffer_;
   Problem problem_;
   Sources sources_;
   double tolerance_;
-  Expected expected_;
+  Expected expected_;                   // of a whole array
+  std::optional<Partition> partition_;  // of any other
   std::string digest_;
   double upload_seconds_;
   std::map<const PreparedCase*, Value> first_answers_;
+  std::map<PreparedCase*, Envelope> put_off_;
 };
 
 // Both checks, over awkward sizes and special values. A user's strategy is told why it is wrong.

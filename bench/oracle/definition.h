@@ -39,6 +39,12 @@ struct Definition {
   [[nodiscard]] constexpr bool adds() const {
     return answer == Answer::total || answer == Answer::root_of_total;
   }
+  [[nodiscard]] constexpr bool is_spread() const {
+    return answer == Answer::variance || answer == Answer::deviation;
+  }
+  [[nodiscard]] constexpr bool is_statistic() const {
+    return answer == Answer::mean || is_spread() || answer == Answer::logsumexp;
+  }
 };
 
 using Answer = Definition::Answer;

@@ -9,15 +9,12 @@
 #include "oracle/pattern.h"
 
 namespace rb {
-namespace {
 
 // OpenCL allows a square root 3 ULP, and a square may be taken by pow().
-double allowed_ulps(Op op) {
+double ulps_of_one_term(Op op) {
   if (definition(op).answer == Answer::root_of_total) return 4;
   return definition(op).of == Of::square ? 1 : 0;
 }
-
-}  // namespace
 
 Pattern mantissa_pattern(const Problem& problem, std::uint64_t seed) {
   const Type type = problem.type;
@@ -48,7 +45,7 @@ Pattern mantissa_pattern(const Problem& problem, std::uint64_t seed) {
     if (k > 0) plants.insert(plants.begin(), {places[k - 1], constant(type, 1, 0)});
     pattern.trials.push_back({fmt::format("zeros with {} at element {}",
                                           Value::rounded(expected.type, number).text(), places[k]),
-                              plants, expected, allowed_ulps(problem.op) * ulp});
+                              plants, expected, ulps_of_one_term(problem.op) * ulp});
   }
   return pattern;
 }

@@ -3,12 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <vector>
 
-#include "core/problem.h"
-#include "inputs/parallel.h"
 #include "inputs/scalar.h"
-#include "oracle/oracle.h"
+#include "oracle/tally.h"
 
 namespace rb {
 namespace {
@@ -17,12 +14,13 @@ template <Type type>
 struct Ranking {
   using Rank = std::make_signed_t<Word<type>>;
   static constexpr Rank kLowest = std::numeric_limits<Rank>::min();
-  static constexpr Rank kHighest = std::numeric_limits<Rank>::max();  // among floats, NaN's alone
+  static constexpr Rank kHighest = std::numeric_limits<Rank>::max();
 
   explicit Ranking(Op op)
       : flip(definition(op).of == Of::negated_value ? -1 : 0),
         heed_sign(definition(op).of == Of::magnitude ? 0 : -1),
-        join_zeros(definition(op).is_index() ? -1 : 0) {}
+        join_zeros(definition(op).is_index() ? -1 : 0),
+        of_nan(definition(op).skips_nan ? kLowest : kHighest) {}
 
   Rank operator()(const std::byte* array, std::size_t index) const {
     if constexpr (is_integer(type)) {
@@ -45,77 +43,84 @@ struct Ranking {
     const auto nan =
         static_cast<Rank>(static_cast<Rank>(format_of(type).infinity() - magnitude) >> kTopBit);
     const auto rank = static_cast<Rank>(((magnitude ^ negative) - (negative & join_zeros)) ^ flip);
-    return static_cast<Rank>((rank & ~nan) | (kHighest & nan));
+    return static_cast<Rank>((rank & ~nan) | (of_nan & nan));
   }
 
   // Masks of all ones or none.
   Rank flip;
   Rank heed_sign;
   Rank join_zeros;
+
+  Rank of_nan;  // no other float has it
 };
 
 template <Type type>
-class SelectingOracle final : public Oracle {
+class SelectingTally {
   using Rank = typename Ranking<type>::Rank;
 
  public:
-  explicit SelectingOracle(Op op) : op_(op), rank_(op) {}
+  explicit SelectingTally(Op op) : meaning_(&definition(op)), rank_(op) {}
 
-  void add(std::span<const std::byte> x, std::span<const std::byte> /*y*/) override {
-    const std::size_t count = x.size() / info(type).bytes;
-    std::vector<Rank> highest(ceil_div(count, kChunk));
-    for_each_chunk(count, [&](std::size_t begin, std::size_t end) {
-      highest[begin / kChunk] = vectorised([=, rank = rank_] {
+  // Only the run that holds the winner is searched for its place.
+  void add(const std::byte* x, const std::byte* /*y*/, std::size_t count) {
+    constexpr std::size_t kRun = 512;
+    std::size_t from = count;
+    for (std::size_t begin = 0; begin < count; begin += kRun) {
+      const std::size_t end = std::min(begin + kRun, count);
+      const Rank highest = vectorised_if_long(count, [=, rank = rank_] {
         Rank best = Ranking<type>::kLowest;
-        for (auto i = begin; i < end; ++i) best = std::max(best, rank(x.data(), i));
+        for (auto i = begin; i < end; ++i) best = std::max(best, rank(x, i));
         return best;
       });
-    });
-    std::size_t begin = count;
-    for (std::size_t chunk = 0; chunk < highest.size(); ++chunk) {
-      const bool ties = highest[chunk] == best_ && (seen_ + chunk == 0 || takes_last());
-      if (highest[chunk] <= best_ && !ties) continue;
-      best_ = highest[chunk];
-      begin = chunk * kChunk;
+      if (seen_ + begin > 0 && !yields_to(highest)) continue;
+      best_ = highest;
+      from = begin;
     }
-    for (auto i = begin; i < std::min(begin + kChunk, count); ++i) {
-      if (rank_(x.data(), i) != best_) continue;
+    for (auto i = from; i < std::min(from + kRun, count); ++i) {
+      if (rank_(x, i) != best_) continue;
       index_ = static_cast<std::int64_t>(seen_ + i);
-      winner_ = load<Stored<type>>(x.data(), i);
-      if (!takes_last()) break;
+      winner_ = load<Stored<type>>(x, i);
+      if (!yields_to(best_)) break;
     }
     seen_ += count;
   }
 
-  Expected finish() override {
-    if (!definition(op_).is_index()) return {.value = extreme(), .has_nan = has_nan()};
-    return {.value = Value::of(Type::i64, index_ + definition(op_).first_index),
-            .has_nan = has_nan()};
+  void merge(const SelectingTally& later) {
+    if (later.seen_ > 0 && (seen_ == 0 || yields_to(later.best_))) {
+      best_ = later.best_;
+      index_ = static_cast<std::int64_t>(seen_) + later.index_;
+      winner_ = later.winner_;
+    }
+    seen_ += later.seen_;
+  }
+
+  [[nodiscard]] Expected finish() const {
+    return {.value = meaning_->is_index() ? Value::of(Type::i64, index_ + meaning_->first_index)
+                                          : extreme(),
+            .has_nan = is_nan() && !meaning_->skips_nan};
   }
 
  private:
-  [[nodiscard]] bool has_nan() const {
-    return !is_integer(type) && best_ == Ranking<type>::kHighest;
-  }
-  [[nodiscard]] bool takes_last() const {
-    return definition(op_).answer == Answer::last_index && !has_nan();
+  [[nodiscard]] bool is_nan() const { return !is_integer(type) && best_ == rank_.of_nan; }
+  [[nodiscard]] bool yields_to(Rank later) const {
+    return later > best_ || (later == best_ && meaning_->answer == Answer::last_index && !is_nan());
   }
 
   [[nodiscard]] Value extreme() const {
     constexpr Type kResult = info(type).arithmetic;
     using Limits = std::numeric_limits<Stored<kResult>>;
-    auto number = definition(op_).of == Of::negated_value ? Limits::max() : Limits::lowest();
+    auto number = meaning_->of == Of::negated_value ? Limits::max() : Limits::lowest();
     if constexpr (!is_integer(type)) number *= Limits::infinity();
     if constexpr (info(type).bytes == 2) {
       if (seen_ > 0) number = to_float(winner_);
     } else if constexpr (!is_complex(type)) {
       if (seen_ > 0) number = winner_;
     }
-    if (has_nan()) number = Limits::quiet_NaN();
+    if (is_nan()) number = Limits::quiet_NaN();
     return Value::of(kResult, number);
   }
 
-  Op op_;
+  const Definition* meaning_;
   Ranking<type> rank_;
   std::uint64_t seen_ = 0;
   Rank best_ = Ranking<type>::kLowest;
@@ -126,9 +131,7 @@ class SelectingOracle final : public Oracle {
 }  // namespace
 
 std::unique_ptr<Oracle> selecting_oracle(Op op, Type type) {
-  return visit(type, [op](auto tag) -> std::unique_ptr<Oracle> {
-    return std::make_unique<SelectingOracle<tag()>>(op);
-  });
+  return visit(type, [op](auto tag) { return oracle_of(tag(), SelectingTally<tag()>(op)); });
 }
 
 }  // namespace rb

@@ -59,6 +59,38 @@ std::vector<Numbers> for_floats() {
           long_run(1, -kInf, {77, 1777})};
 }
 
+// Overflow on the way, a mean that swamps the spread, a lost small term, and inf - inf.
+std::vector<Numbers> for_statistics(const Definition& meaning, Type type) {
+  const double largest = std::ldexp(1.75, format_of(type).bias());
+  const double past_root = std::ldexp(8, format_of(type).bias() / 2);
+  if (meaning.answer == Answer::mean)
+    return {{largest, largest}, {kInf, 1, 2}, long_run(largest, 1, {0, 1500})};
+  if (meaning.is_spread()) {
+    return {{past_root, 3 * past_root},      {largest, -largest},     {largest, largest, largest},
+            {1 / past_root / 1024, 0},       long_run(271.46, 0, {}), long_run(1.1, 3000, {0}),
+            long_run(1.1, past_root, {1500})};
+  }
+  return {{0, -40},
+          {kInf, 0},
+          {1000, 1000},
+          {-1000, -1000},
+          {largest, -largest},
+          long_run(-kInf, 0, {}),
+          long_run(-kInf, 2, {1500}),
+          long_run(-40, 0, {1500}),
+          long_run(-1000, 1000, {0, 2053})};
+}
+
+// Results that lie midway between two floats, or all but.
+std::vector<Numbers> near_ties(const Definition& meaning, double tiny) {
+  if (meaning.answer == Answer::root_of_total)
+    return {{0x1p24, 0x1p12, 0x1p12, 1}, {0x1p24, 0x1p12, 0x1p12, 1, tiny, 0}};
+  if (!meaning.is_spread()) return {{1, 0x1p-24}, {1, 0x1p-24, 0x1p-100, 0}};
+  // The squares of these two have one digit more than an f32 and an f64.
+  return {{8194, 0},          {8194, -tiny}, {189812534, 0},
+          {189812534, -tiny}, {2, -0x1p-23}, {2, -0x1p-52}};
+}
+
 std::string describe(const Numbers& numbers) {
   if (numbers.size() <= 10) return fmt::format("[{}]", fmt::join(numbers, ", "));
   const auto odd = std::ranges::find_if(numbers, [&](double number) {
@@ -89,8 +121,9 @@ SourcePtr source_of_numbers(Type type, const Numbers& numbers) {
 }
 
 std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool exact) {
+  const Definition& meaning = definition(op);
   std::vector<Numbers> all = for_every_type();
-  const std::size_t with_ties = definition(op).is_index() ? all.size() : 0;
+  const std::size_t with_ties = meaning.is_index() ? all.size() : 0;
   const auto add = [&](const std::vector<Numbers>& more) {
     all.insert(all.end(), more.begin(), more.end());
   };
@@ -105,7 +138,14 @@ std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool
       add({{largest / 2, 1, 1, largest / 2}, long_run(1, largest / 2, {500})});
       if (type != Type::f16) add({{3 * small, 4 * small}, long_run(small, 0, {3})});
     }
+    if (meaning.is_statistic()) add(for_statistics(meaning, type));
+    if (meaning.skips_nan)
+      add({{kNan, kNan, 2},
+           long_run(kNan, 2, {2053}),
+           long_run(kNan, -2, {0}),
+           long_run(kNan, 0, {})});
     if (exact) {
+      add(near_ties(meaning, tiny));
       add({{largest, 1, -largest, 0},
            {largest, largest, -largest, 0},
            {largest, largest},
@@ -126,6 +166,17 @@ std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool
                       describe(numbers),
                       {x, info(op).inputs() == 2 ? x : nullptr}});
   }
+  if (!meaning.is_spread()) return inputs;
+  const auto add_with_ddof = [&](const char* kind, const Numbers& numbers) {
+    inputs.push_back(
+        {kind, describe(numbers) + " with ddof 1", {source_of_numbers(type, numbers)}, 1});
+  };
+  const double far = type == Type::f64 ? 1e9 : type == Type::f32 ? 1e6 : 128;
+  add_with_ddof("large_mean", {far + 4, far + 7, far + 13, far + 16});
+  add_with_ddof("other", {7});
+  add_with_ddof("nan", {kNan, 7});
+  const Numbers level = long_run(far, far + 16, {3, 40, 700, 2052});
+  inputs.push_back({"large_mean", describe(level), {source_of_numbers(type, level)}});
   return inputs;
 }
 

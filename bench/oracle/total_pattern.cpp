@@ -19,12 +19,9 @@ namespace {
 
 using Integers = Filler<std::uint64_t>;  // in two's complement
 
-constexpr int kWidestBits = 50;  // within the reach of small_to_double
 constexpr int kLeastSureBits = 8;
 constexpr std::uint64_t kDenseHead = 128;
 constexpr std::uint64_t kDenseTail = 4096;
-
-int ceil_log2(std::uint64_t number) { return 64 - std::countl_zero(number - 1); }
 
 // Magnitudes run from 1 to 2^bits.
 struct Draw {
@@ -60,8 +57,6 @@ struct Sparse {
     for (auto i = std::max(first, size - tail); i < end; ++i) block[i - first] = draw(i);
   }
 };
-
-int storable_bits(Type type) { return std::min(format_of(type).digits(), kWidestBits); }
 
 // For sum and dot: no term exceeds 2^result. While n allows, even the sum of magnitudes is exact.
 // Beyond, terms are at most 2^digits / (8 sqrt n), and by Hoeffding's inequality a partial total
@@ -245,6 +240,13 @@ Pattern travelling_pattern(const Problem& problem, std::uint64_t seed) {
 }
 
 }  // namespace
+
+Sources whole_numbers(const Problem& problem, std::uint64_t most_terms, std::uint64_t seed) {
+  const auto array = [&](int which) {
+    return source_of(problem, integers_of(problem.resized(most_terms), seed, which));
+  };
+  return {array(0), info(problem.op).inputs() == 2 ? array(1) : nullptr};
+}
 
 Patterns total_patterns(const Problem& problem, std::uint64_t seed) {
   Patterns patterns = {std::bind_front(changing_pattern, problem, seed)};

@@ -7,43 +7,46 @@
 #include <limits>
 #include <vector>
 
-#include "inputs/scalar.h"
+#include "oracle/standard.h"
 
 namespace rb {
 namespace {
 
 constexpr double kNoCorrectDigit = 0.1;
 
-// The distance between neighbouring numbers of a type, around `number`.
-long double ulp_at(long double number, Type type) {
-  const Format format = format_of(type);
-  const int least = 1 - format.bias();
-  const int exponent = number == 0 ? least : std::max(std::ilogb(number), least);
-  return std::ldexp(1.0L, exponent - format.fraction_bits);
-}
-
 // An error can be too large for a double, and a result file holds no infinity.
 double capped(long double error) {
   return static_cast<double>(std::min<long double>(error, std::numeric_limits<double>::max()));
 }
 
-bool both_finite(Value a, Value b) {
-  return std::isfinite(a.to_double()) && std::isfinite(b.to_double());
+}  // namespace
+
+std::optional<double> ratio_of(long double error, long double truth) {
+  if (error == 0) return 0;
+  return truth == 0 ? std::nullopt : std::optional(capped(error / std::fabs(truth)));
 }
 
-bool both_zero(Value a, Value b) { return a.to_double() == 0 && b.to_double() == 0; }
-
-std::string contrast(Value got, Value expected) {
-  return fmt::format("got {}, expected {}", got.text(), expected.text());
-}
+Standard::Standard(const Problem& problem, std::uint64_t longest, const Rules& rules,
+                   double tolerance)
+    : op_(problem.op),
+      rules_(rules),
+      format_(format_of(problem.result_type())),
+      may_round_(!is_integer(problem.type) && !definition(op_).compares() &&
+                 (!rules.correctly_rounded || definition(op_).answer == Answer::logsumexp)),
+      has_one_nan_(rules.correctly_rounded && !may_round_ && !definition(op_).compares()),
+      never_negative_(definition(op_).is_spread()),
+      is_extreme_(definition(op_).answer == Answer::winner),
+      allows_ties_(rules.any_tied_index && definition(op_).is_index()),
+      per_magnitude_(tolerance * power_of_two(-format_.fraction_bits)),
+      underflow_(longest * power_of_two(1 - format_.bias() - format_.fraction_bits)) {}
 
 // Two elements tie if swapping them does not move the winner.
-bool is_tie(const Problem& problem, const Source& x, Value expected, Value got) {
-  const std::uint64_t base = definition(problem.op).first_index;
-  if (got.bits - base >= problem.n()) return false;
+bool Standard::is_tie(const Source& x, Value expected, Value got) const {
+  const std::uint64_t base = definition(op_).first_index;
+  if (got.bits - base >= x.size()) return false;
   const auto winner_of = [&](Value first, Value second) {
-    const auto oracle = make_oracle(problem.op, problem.type);
-    std::vector<std::byte> element(info(problem.type).bytes);
+    const auto oracle = make_oracle(op_, x.type());
+    std::vector<std::byte> element(info(x.type()).bytes);
     for (const Value index : {first, second}) {
       x.read(index.bits - base, element);
       oracle->add(element, {});
@@ -53,67 +56,47 @@ bool is_tie(const Problem& problem, const Source& x, Value expected, Value got) 
   return winner_of(expected, got) == winner_of(got, expected);
 }
 
-bool is_waived(const Problem& problem, const Source& x, Value expected, Value got,
-               const Rules& rules) {
-  const Definition& meaning = definition(problem.op);
-  if (meaning.answer == Answer::winner) return rules.zeros_unordered && both_zero(expected, got);
-  return meaning.is_index() && rules.any_tied_index && is_tie(problem, x, expected, got);
-}
+Verdict Standard::verdict(Status status, const Expected& expected, Value got,
+                          std::optional<double> relative_error) const {
+  Verdict verdict{.status = status, .relative_error = relative_error};
+  const bool is_measured = both_finite(expected.value, got);
+  const long double error = is_measured ? error_of(expected, got) : 0;
+  if (is_measured && ratio_of(error, truth_of(expected)))
+    verdict.ulp_error = capped(in_ulps(error, expected));
 
-long double absolute_error(const Expected& expected, Value got) {
-  return std::fabs(static_cast<long double>(got.to_double()) - expected.value.to_double() -
-                   expected.residual);
-}
-
-Verdict measure(const Expected& expected, Value got) {
-  Verdict verdict;
-  if (is_integer(got.type) || !both_finite(expected.value, got)) return verdict;
-  const long double truth = std::fabs(expected.value.to_double() + expected.residual);
-  const long double error = absolute_error(expected, got);
-  if (truth != 0 || error == 0) {
-    verdict.ulp_error = capped(error / ulp_at(truth, got.type));
-    verdict.relative_error = error == 0 ? 0 : capped(error / truth);
+  const auto contrast = [&] {
+    if (same_number(got, expected.value))
+      return fmt::format("got the NaN {:#x}, expected {:#x}", got.bits, expected.value.bits);
+    return fmt::format("got {}, expected {}", got.text(), expected.value.text());
+  };
+  if (status == Status::wrong) {
+    verdict.reason = is_poison(got) ? "the output was left unwritten" : contrast();
+  } else if (may_round_ && is_measured && got != expected.value &&
+             relative_error.value_or(0) >= kNoCorrectDigit) {
+    verdict.status = Status::inaccurate;
+    verdict.reason = "no correct digit: " + contrast();
+  } else if (status == Status::inaccurate && error > bound_for(expected)) {
+    verdict.reason = fmt::format("off by {:.2g} where rounding explains {:.2g}: {}", capped(error),
+                                 capped(bound_for(expected)), contrast());
+  } else if (status == Status::inaccurate) {
+    verdict.reason = contrast();
   }
   return verdict;
 }
-
-std::optional<std::string> why_inaccurate(const Problem& problem, const Expected& expected,
-                                          Value got, const Verdict& errors, double tolerance) {
-  if (!both_finite(expected.value, got)) return contrast(got, expected.value);
-  if (errors.relative_error.value_or(0) >= kNoCorrectDigit) {
-    return "no correct digit: " + contrast(got, expected.value);
-  }
-  const long double error = absolute_error(expected, got);
-  const long double bound = tolerance * ulp_at(1, got.type) * expected.magnitude +
-                            static_cast<long double>(problem.n()) * ulp_at(0, got.type);
-  if (error <= bound) return std::nullopt;
-  return fmt::format("off by {:.2g} where rounding explains {:.2g}: {}", capped(error),
-                     capped(bound), contrast(got, expected.value));
-}
-
-}  // namespace
 
 Verdict judge(const Problem& problem, const Source& x, const Expected& expected, Value got,
               const Rules& rules, double tolerance) {
-  if (same_number(got, expected.value)) return measure(expected, got);
-  if (is_poison(got)) return {Status::wrong, "the output was left unwritten"};
-  if (rules.nan_undefined && expected.has_nan) return {};
-
-  Verdict verdict = measure(expected, got);
-  const Answer kind = definition(problem.op).answer;
-  const bool may_round =
-      kind == Answer::root_of_total ||
-      (kind == Answer::total && !is_integer(got.type) && !rules.correctly_rounded);
-  if (may_round) {
-    if (const auto reason = why_inaccurate(problem, expected, got, verdict, tolerance)) {
-      verdict.status = Status::inaccurate;
-      verdict.reason = *reason;
-    }
-  } else if (!is_waived(problem, x, expected.value, got, rules)) {
-    verdict.status = Status::wrong;
-    verdict.reason = contrast(got, expected.value);
+  const Standard standard(problem, problem.n(), rules, tolerance);
+  Status status = standard.status_of(expected, got);
+  if (status == Status::wrong && standard.allows_ties() &&
+      standard.is_tie(x, expected.value, got)) {
+    status = Status::ok;
   }
-  return verdict;
+  return standard.verdict(
+      status, expected, got,
+      Standard::both_finite(expected.value, got)
+          ? ratio_of(Standard::error_of(expected, got), Standard::truth_of(expected))
+          : std::nullopt);
 }
 
 }  // namespace rb

@@ -43,7 +43,8 @@ struct Verdict {
   std::optional<double> relative_error;
 };
 
-// Judges an answer on real data. `x` is read only to tell whether another index is a tie.
+// Judges a whole array's answer on real data. `x` is read only to tell whether another index is a
+// tie.
 Verdict judge(const Problem& problem, const Source& x, const Expected& expected, Value got,
               const Rules& rules, double tolerance = kDefaultTolerance);
 

@@ -21,7 +21,7 @@ std::vector<T> elements(const SourcePtr& source) {
 }
 
 inline Expected truth(const Problem& problem, const Sources& sources) {
-  const auto oracle = make_oracle(problem.op, problem.type);
+  const auto oracle = make_oracle(problem.op, problem.type, problem.ddof);
   oracle->add(elements(sources.x), elements(sources.y));
   return oracle->finish();
 }

@@ -26,7 +26,7 @@ StrategyPtr Rig::strategy(const std::string& name) const {
 
 Outcome Rig::reduce(const Strategy& strategy, const Problem& problem, const Sources& sources,
                     const Params& params, bool patterns) {
-  PreparedCase prepared({strategy, params, problem}, buffer_);
+  PreparedCase prepared({strategy, params, problem, Heartbeat::kNobody, sources.offsets}, buffer_);
   if (prepared.can_run()) {
     if (patterns) verify_patterns(buffer_, problem, 1, {&prepared});
     Verifier(buffer_, problem, sources, kDefaultTolerance).examine(prepared);
