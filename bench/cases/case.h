@@ -93,7 +93,8 @@ struct Settings {
   double budget = 0.25;
   double timeout = 60;
   double tolerance = kDefaultTolerance;
-  std::string save{};  // a .npy file for the outputs of the only case
+  std::string save{};   // a .npy file for the outputs of the only case
+  bool batches = true;  // measure `batch_invariant`
 };
 
 }  // namespace rb

@@ -26,9 +26,9 @@ struct CheckOutcome {
 
 inline constexpr const char* kEventTimerCheck = "event_timer";
 
-inline constexpr std::array kInputKinds = {"sizes", "ties", "nan"};
+inline constexpr std::array kInputKinds = {"sizes", "ties", "nan", "large_mean"};
 
-// One strategy, operator and type, over awkward sizes, offsets, strides and special values.
+// One strategy, operator, type and form, over awkward sizes, offsets, strides and special values.
 struct StrategyCheck {
   enum class Effort {
     simulated,  // a few calls, for a race detector to watch
@@ -43,9 +43,11 @@ struct StrategyCheck {
   Params params;
   Effort effort = Effort::small;
   std::string inputs;  // one of kInputKinds, or empty for every input
+  Form form = Form::whole;
 
   [[nodiscard]] std::string name() const {
-    std::string text = fmt::format("strategy/{}/{}/{}", strategy, info(op).name, info(type).name);
+    std::string text = fmt::format("{}/{}/{}/{}", form == Form::whole ? "strategy" : name_of(form),
+                                   strategy, info(op).name, info(type).name);
     for (const auto& [key, value] : params) text += fmt::format("/{}:{}", key, value);
     return text;
   }

@@ -1,7 +1,9 @@
 #include "cases/input_cache.h"
 
 #include <tuple>
+#include <utility>
 
+#include "inputs/array_file.h"
 #include "inputs/generator.h"
 #include "inputs/input_file.h"
 
@@ -15,6 +17,11 @@ Sources InputCache::sources_for(const Workload& workload) {
   if (data.files.empty()) return generate(data.generator, problem, data.seed, offsets);
 
   const auto& files = whole_files(workload, workload.type);
+  // The oracle reads several outputs at once, each from its own place.
+  for (std::size_t k = 0; k < files_.size() && !problem.is_whole(); ++k) {
+    if (std::exchange(accounts_[k].fortran_order, false))
+      files_[k] = temporary_copy(*files_[k], data.files[k]);
+  }
   const auto view_of = [&](const SourcePtr& file) {
     return strided(file, problem.stride(), problem.offset());
   };

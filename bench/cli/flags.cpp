@@ -169,7 +169,7 @@ void add_checking(CLI::App& command, Options& options) {
     throw UsageError(
         fmt::format("unknown --inputs '{}': choose from {}", given, fmt::join(kInputKinds, ", ")));
   };
-  flags.value("--inputs", "sizes|ties|nan", set_inputs,
+  flags.value("--inputs", "sizes|ties|nan|large_mean", set_inputs,
               "try the strategies on one kind of input [all]");
   flags.toggle("--list", options.list_only, "print the names and stop");
   flags.number("--repeat", "N", options.repeat, 1, 1'000'000, "run each check N times [1]");

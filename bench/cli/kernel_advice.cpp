@@ -49,7 +49,8 @@ void KernelAdvisor::advise(Record& record) {
   const DeviceInfo& device = device_by_id(session_.selected, workload.device);
   const KernelFile* kernel = session_.catalogue.file_of(spec.strategy, device.backend);
   if (kernel == nullptr) return;
-  const StrategyCheck check{spec.strategy, workload.op, workload.type, spec.params()};
+  StrategyCheck check{spec.strategy, workload.op, workload.type, spec.params()};
+  if (const Form form = workload.problem().form(); form != Form::general) check.form = form;
   if (outcome.status == Status::wrong) outcome.reason += doubt_of_driver(device, *kernel, check);
   if (!outcome.stands()) return;
   const std::string key = device.id + check.name();
@@ -62,7 +63,7 @@ Words KernelAdvisor::find_caveats(const DeviceInfo& device, const KernelFile& ke
                                   StrategyCheck check) {
   constexpr std::array kInputs = {
       "sizes other than the one that ran, such as those that fill no whole work-group", "ties",
-      "NaN"};
+      "NaN", "a mean that is far larger than the spread"};
   static_assert(kInputs.size() == kInputKinds.size());
   Words caveats;
   for (std::size_t k = 0; k < kInputKinds.size(); ++k) {

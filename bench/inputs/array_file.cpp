@@ -151,6 +151,18 @@ SourcePtr array_source(FilePtr file, const ArrayLayout& layout, Type type) {
   return std::make_shared<Source>(type, layout.count, std::bind_front(&ArrayReader::read, reader));
 }
 
+SourcePtr temporary_copy(const Source& source, const std::string& path) {
+  constexpr std::uint64_t kPiece = 1 << 20;
+  const auto file = File::temporary(path);
+  std::vector<std::byte> piece;
+  for (std::uint64_t first = 0; first < source.size(); first += kPiece) {
+    piece.resize(std::min(kPiece, source.size() - first) * info(source.type()).bytes);
+    source.read(first, piece);
+    file->append(piece);
+  }
+  return raw_source(file, source.type());
+}
+
 SourcePtr raw_source(FilePtr file, Type type) {
   const auto bytes = info(type).bytes;
   if (file->size() % bytes != 0) {

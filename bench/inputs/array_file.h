@@ -40,6 +40,9 @@ SourcePtr array_source(FilePtr file, const ArrayLayout& layout, Type type);
 
 // A file of nothing but little-endian elements.
 SourcePtr raw_source(FilePtr file, Type type);
+// The same elements in a temporary file, which any thread may read in any order. A Fortran-order
+// array allows neither. `path` names it in messages.
+SourcePtr temporary_copy(const Source& source, const std::string& path);
 
 inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 

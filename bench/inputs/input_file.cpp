@@ -53,6 +53,7 @@ SourcePtr npy_source(const FilePtr& file, const InputFile& input, Account& accou
     account.read += fmt::format(" and shape {}{}", fmt::join(layout.shape, "x"),
                                 input.keeps_shape ? "" : ", as one array");
   account.shape = layout.shape;
+  account.fortran_order = layout.fortran_order;
   if (type != stored.type || info(type).bytes != stored.bytes)
     account.read += fmt::format(", converted to {}", info(type).name);
   if (is_integer(stored.type) && stored.bytes == 2 && info(type).bytes == 2) {

@@ -32,6 +32,7 @@ struct Account {
   std::vector<std::string> doubts;   // where the file may have meant something else
   std::vector<std::uint64_t> shape;  // of a .npy array or a whole table; otherwise empty
   std::vector<std::string> names;    // of a whole table's columns
+  bool fortran_order = false;
 };
 
 }  // namespace rb

@@ -7,6 +7,7 @@
 
 #include "core/names.h"
 #include "core/text.h"
+#include "inputs/write_npy.h"
 #include "measure/batch_invariance.h"
 #include "measure/ceiling.h"
 #include "measure/prepared_case.h"
@@ -27,6 +28,13 @@ void skip_over_budget(Outcome& outcome, double predicted, double budget) {
                fmt::format("one call would take longer than the --budget of {} s", budget),
                Reason::budget);
   outcome.predicted_seconds = predicted;
+}
+
+void save_outputs(PreparedCase& prepared, const Workload& workload, const std::string& path) {
+  if (!prepared.outcome.stands()) return;
+  write_npy(path, prepared.subject.problem.result_type(), workload.output_shape(),
+            prepared.outputs());
+  prepared.outcome.notes[kSavedNote] = path;
 }
 
 void pass_on_warnings(const Outcome& outcome, std::vector<std::string>& warnings) {
@@ -98,6 +106,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     verify_patterns(buffer_, problem, workload.data.seed, trusted, within_budget);
     Verifier verifier(buffer_, problem, sources, settings.tolerance);
     verifier.examine(runnable);
+    if (!settings.save.empty()) save_outputs(*runnable.front(), workload, settings.save);
     if (settings.timed) {
       buffer_.replicate(span);
       report.warnings =
@@ -114,7 +123,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
                     {kUsersSecondsAfterwards, ceil_div(problem.length(), kFurtherPlaces)});
     std::erase_if(runnable,
                   [](const PreparedCase* prepared) { return !prepared->outcome.stands(); });
-    measure_batch_invariance(buffer_, runnable, workload.data.seed);
+    if (settings.batches) measure_batch_invariance(buffer_, runnable, workload.data.seed);
   }
 
   for (PreparedCase& prepared : cases) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include "inputs/generator.h"
+#include "measure/check_inputs.h"
 #include "measure/prepared_case.h"
 #include "measure/verification.h"
 #include "oracle/pattern.h"
@@ -10,16 +11,9 @@
 namespace rb {
 namespace {
 
-// Sizes, strides and offsets: less than a vector, around a work-group, a later pass with a
-// tail, and every misalignment.
-const std::vector<Geometry> kAwkward = {1,           {2, 1, 3},   7,         {33, 3, 1},   255,
-                                        256,         {257, 1, 1}, {1000, 2}, {1025, 1, 2}, 4097,
-                                        {8195, 1, 3}};
-// Several work-groups for every strategy. Races on one cell show only from about the last size.
-const std::vector<Geometry> kLarge = {{70001, 1, 1}, {40003, 3, 2}, (1 << 20) + 5};
-
-// One of our own strategies has this long for the further trials at each size.
-constexpr double kSecondsForTrials = 0.1;
+// One of our own strategies has this long for the further trials at each size, or at each shape.
+constexpr double kSecondsAtASize = 0.1;
+constexpr double kSecondsAtAShape = 0.02;
 
 // A kernel with no test of its bounds may read a whole work-group's elements past the end.
 constexpr std::uint64_t kRoomForStrayReads = 16 << 20;
@@ -32,58 +26,65 @@ class Checker {
       : check_(check), strategy_(strategy), is_users_(is_users), buffer_(buffer) {}
 
   CheckOutcome run() {
+    const Form form = check_.form;
     if (check_.effort == Effort::simulated) {
-      // Less than a group, whole groups, and just past the 16 KiB of a fast strategy's group.
-      const std::uint64_t several_groups = 16384 / info(check_.type).bytes + 5;
-      for (const Geometry& geometry : {Geometry{7, 3, 2}, {512}, {several_groups, 1, 1}})
-        try_geometry(geometry);
+      try_each(simulated_inputs(form, check_.type));
     } else {
       if (is_users_)
         buffer_.reserve(std::min(kRoomForStrayReads, room_on(buffer_.device().info())));
-      if (check_.inputs.empty()) try_geometry(0);
-      for (const Geometry& geometry : kAwkward) try_geometry(geometry, 1);
+      if (check_.inputs.empty()) try_each(empty_inputs(form));
+      try_each(awkward_inputs(form), 1);
       try_special_values();
     }
-    if (check_.effort >= Effort::large) {
-      for (const Geometry& geometry : kLarge) {
-        try_geometry(geometry, check_.effort == Effort::full ? std::min(span_, kUsualSpan) : 0);
-      }
-    }
+    if (check_.effort >= Effort::large)
+      try_each(large_inputs(form), check_.effort == Effort::full ? std::min(span_, kUsualSpan) : 0);
+    if (check_.effort == Effort::full) try_long_runs();
     if (ran_any_ || result_.status != CheckStatus::passed) return result_;
     return {CheckStatus::skipped, skip_reason_};
   }
 
  private:
   static constexpr std::uint64_t kUsualSpan = 256;
+  static constexpr std::uint64_t kOutputsAroundSpecial = 19;
 
   [[nodiscard]] bool wants(const std::string& kind) const {
     return result_.status == CheckStatus::passed &&
            (check_.inputs.empty() || check_.inputs == kind);
   }
 
-  void try_geometry(const Geometry& geometry, std::uint64_t spacing = 0) {
-    if (!wants("sizes")) return;
-    Problem problem{check_.op, check_.type, geometry};
+  void try_each(const std::vector<CheckInput>& inputs, std::uint64_t spacing = 0) {
+    for (const CheckInput& input : inputs) {
+      if (wants("sizes")) try_input(input, spacing);
+    }
+  }
+
+  void try_input(CheckInput input, std::uint64_t spacing) {
+    Problem problem{check_.op, check_.type, input.geometry};
     // A user's kernel may take no stride or offset, and must still meet each size.
-    if (is_users_ && strategy_.refusal(problem, buffer_.device().info(), check_.params))
-      problem.geometry = problem.n();
-    PreparedCase prepared({strategy_, check_.params, problem, 0}, buffer_);
+    if (is_users_ && strategy_.refusal(problem, buffer_.device().info(), check_.params)) {
+      input = without_gaps(input);
+      problem.geometry = input.geometry;
+    }
+    PreparedCase prepared({strategy_, check_.params, problem, 0, input.offsets}, buffer_);
     if (!admit(prepared)) return;
     const bool simulated = check_.effort == Effort::simulated;
-    if (is_users_ && !simulated) verify_user_code(buffer_, 1, prepared);
+    if (is_users_ && !simulated) verify_user_code(buffer_, 1, prepared, thoroughness(true, 0));
     const bool is_baffling = is_users_ && prepared.outcome.reason_code == Reason::pattern;
     // The question about one kind of input is asked on every run, and must be quick.
-    if (!simulated && (!is_users_ || (spacing > 0 && check_.inputs.empty()))) {
-      verify_patterns(buffer_, problem, 1, {&prepared},
-                      {is_users_ ? HUGE_VAL : kSecondsForTrials, spacing});
-    }
+    if (!simulated && (!is_users_ || (spacing > 0 && check_.inputs.empty())))
+      verify_patterns(buffer_, problem, 1, {&prepared}, thoroughness(is_users_, spacing));
     if (prepared.outcome.stands()) examine(prepared, generate(Distribution::uniform, problem, 1));
     // Rounding may make a long random sum inaccurate.
     if (simulated ? prepared.outcome.status == Status::ok : prepared.outcome.stands()) return;
-    fail(prepared, fmt::format("at --size {} --stride {} --offset {}", problem.n(),
-                               problem.stride(), problem.offset()));
-    if (is_baffling && check_.inputs.empty())
+    fail(prepared, input.where);
+    if (is_baffling && check_.inputs.empty() && check_.form == Form::whole)
       result_.reason += diagnose(prepared.subject, 1, buffer_);
+  }
+
+  // Each trial of several outputs is a whole new input, so even a user's kernel has a limit.
+  [[nodiscard]] Thoroughness thoroughness(bool generous, std::uint64_t spacing) const {
+    if (check_.form == Form::whole) return {generous ? HUGE_VAL : kSecondsAtASize, spacing};
+    return {generous && check_.inputs.empty() ? 1 : kSecondsAtAShape, spacing};
   }
 
   void try_special_values() {
@@ -93,28 +94,50 @@ class Checker {
     const bool exact = strategy_.info().rules.correctly_rounded;
     for (const auto& [kind, description, sources, ddof] :
          special_inputs(check_.op, check_.type, subnormals, exact)) {
-      ddof_ = ddof;
-      if (!wants(kind) || try_special(sources, "on " + description)) continue;
+      if (!wants(kind)) continue;
+      const Problem like{.op = check_.op, .type = check_.type, .ddof = ddof};
+      const auto where = fmt::format(
+          "on {}{}", description,
+          check_.form == Form::whole ? "" : fmt::format(" among other {}", name_of(check_.form)));
+      if (try_special(among_others(like, check_.form, sources, kOutputsAroundSpecial), where))
+        continue;
       // A user's kernel may manage only whole work-groups.
       const std::uint64_t whole = ceil_div(sources.x->size(), span_) * span_;
-      try_special(padded(sources, check_.op, whole),
-                  fmt::format("on {}, padded to {} elements", description, whole));
+      try_special(among_others(like, check_.form, padded(sources, check_.op, whole),
+                               std::min<std::uint64_t>(span_, 1024)),
+                  fmt::format("{}, padded to {} elements", where, whole));
     }
   }
 
   // False if the size alone defeats a user's kernel, so that the values were not tried.
-  bool try_special(const Sources& sources, const std::string& where) {
-    PreparedCase prepared(
-        {strategy_, check_.params, {check_.op, check_.type, sources.x->size(), false, ddof_}, 0},
-        buffer_);
+  bool try_special(const Arrangement& input, const std::string& where) {
+    PreparedCase prepared({strategy_, check_.params, input.problem, 0, input.sources.offsets},
+                          buffer_);
     if (!admit(prepared)) return !is_users_;
     if (!check_.inputs.empty() && is_users_) {
       verify_user_code(buffer_, 1, prepared, {0});
       if (!prepared.outcome.stands()) return false;
     }
-    examine(prepared, sources);
+    examine(prepared, input.sources);
     if (prepared.outcome.status != Status::ok) fail(prepared, where);
     return true;
+  }
+
+  // A textbook kernel is right and still drifts on these, so that is only a warning.
+  void try_long_runs() {
+    for (const auto& [length, number] : long_runs(check_.op, check_.type)) {
+      const CheckInput input = twice(check_.form, length);
+      const Problem problem{check_.op, check_.type, input.geometry};
+      if (!wants("other") ||
+          why_no_room(buffer_.device().info(), InputLayout(problem).total_bytes()))
+        return;
+      PreparedCase prepared({strategy_, check_.params, problem, 0, input.offsets}, buffer_);
+      if (!admit(prepared)) continue;
+      examine(prepared, {constant(check_.type, problem.n(), number)});
+      if (prepared.outcome.status == Status::ok) continue;
+      fail(prepared, fmt::format("{}, where every element is {}", input.where, number));
+      if (prepared.outcome.stands()) result_.status = CheckStatus::warning;
+    }
   }
 
   // Takes note of what preparing showed. False if the case cannot run.
@@ -128,7 +151,8 @@ class Checker {
     return prepared.can_run();
   }
 
-  void examine(PreparedCase& prepared, const Sources& sources) {
+  void examine(PreparedCase& prepared, Sources sources) {
+    sources.offsets = prepared.subject.offsets;
     Verifier(buffer_, prepared.subject.problem, sources, kDefaultTolerance).examine(prepared);
   }
 
@@ -146,7 +170,6 @@ class Checker {
   CheckOutcome result_;
   std::string skip_reason_ = "it has no such input";
   std::uint64_t span_ = kUsualSpan;
-  std::uint64_t ddof_ = 0;
   bool ran_any_ = false;
   bool flushes_subnormals_ = false;
 };

@@ -18,9 +18,9 @@ std::optional<std::string> tampering(InputBuffer& buffer, PreparedCase& prepared
   const Problem& problem = prepared.subject.problem;
   const InputLayout layout(problem);
   if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
-  Sources sources = problem.is_whole() ? patterns_for(problem, 1).front()().sources
-                                       : generate(Distribution::uniform, problem, 1);
-  sources.offsets = prepared.subject.offsets;
+  const Sources sources =
+      problem.is_whole() ? patterns_for(problem, 1).front()().sources
+                         : generate(Distribution::uniform, problem, 1, prepared.subject.offsets);
   buffer.load(problem, sources);
   const Input input = buffer.first_copy();
   const ArrayView watched = part_of(buffer.memory(), 0, layout.total_bytes());

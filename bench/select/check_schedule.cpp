@@ -20,10 +20,11 @@ struct Sampled {
   std::string_view strategy;
   Op op;
   Type type;
+  Form form = Form::whole;
 };
 
-// Compiling is most of a check's time. Every strategy sums f32; these add each other operator and
-// type at least once, and each kind of atomic.
+// Compiling is most of a check's time. Every strategy sums f32 in each form that it takes; these
+// add each other operator and type at least once, and each kind of atomic.
 constexpr auto kSample = std::to_array<Sampled>({
     {"atomic", Op::dot, Type::i32},
     {"atomic", Op::max, Type::f32},
@@ -39,14 +40,37 @@ constexpr auto kSample = std::to_array<Sampled>({
     {"tuned", Op::min, Type::f16},
     {"tuned", Op::argmax, Type::f32},
     {"exact", Op::sumsq, Type::f64},
+    {"tuned", Op::mean, Type::f32},
+    {"exact", Op::nanstd, Type::f64},
+    {"tuned", Op::var, Type::f32, Form::rows},
+    {"group_per_output", Op::logsumexp, Type::f32, Form::rows},
+    {"tuned", Op::argmax, Type::f32, Form::columns},
+    {"exact", Op::std, Type::f32, Form::columns},
+    {"item_per_output", Op::nanvar, Type::bf16, Form::columns},
+    {"tuned", Op::nanmax, Type::f32, Form::segments},
+    {"exact", Op::nanmean, Type::f16, Form::segments},
+    {"group_per_output", Op::nanmin, Type::f64, Form::segments},
+    {"two_pass", Op::nansum, Type::f32},
 });
 
 bool is_sampled(const StrategyCheck& check) {
   return (check.op == Op::sum && check.type == Type::f32) ||
          std::ranges::any_of(kSample, [&](const Sampled& sampled) {
            return sampled.strategy == check.strategy && sampled.op == check.op &&
-                  sampled.type == check.type;
+                  sampled.type == check.type && sampled.form == check.form;
          });
+}
+
+// The check itself, and its like for each other form that the strategy takes.
+void add_forms(StrategyCheck check, const Strategy& strategy, const DeviceInfo& device,
+               std::vector<StrategyCheck>& checks) {
+  checks.push_back(check);
+  for (const Geometry& geometry : {Geometry::along({256, 256}, 1), Geometry::along({256, 256}, 0),
+                                   Geometry::segments(65536, 256, Type::i32)}) {
+    const Problem problem{check.op, check.type, geometry};
+    check.form = problem.form();
+    if (!strategy.refusal(problem, device, check.params)) checks.push_back(check);
+  }
 }
 
 std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Catalogue& catalogue,
@@ -66,10 +90,9 @@ std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Cat
         if (!is_defined(op, type)) continue;
         for (const Params& chosen : combinations) {
           const Workload workload{.device = device.id, .op = op, .type = type};
-          checks.push_back({name, op, type,
-                            chosen.empty()
-                                ? chosen
-                                : make_case(workload, device, catalogue, name, chosen).chosen});
+          const Params params =
+              chosen.empty() ? chosen : make_case(workload, device, catalogue, name, chosen).chosen;
+          add_forms({name, op, type, params}, *strategy, device, checks);
         }
       }
     }

@@ -49,6 +49,7 @@ class Trials {
     Settings settings = settings_;
     settings.repetitions = effort.repetitions;
     settings.min_time = effort.min_time;
+    settings.batches = false;
     settings.budget = budget.value_or(0);
     CaseGroup group{task_.workload, {}};
     for (const Params& point : points) {
