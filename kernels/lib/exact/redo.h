@@ -52,7 +52,7 @@ FUNC void fill_cells(Digits cells, Arrays in, Index first, Index step) {
 
 // Every item must call this. Leaves the sum of all items' cells in those of the first.
 FUNC void merge_cells(LOCAL i64* cells) {
-  local_barrier();
+  global_barrier();  // all have seen the output in doubt, before one replaces it
   for (u32 k = local_id(); k < CELLS; k += REDO_SIZE) {
     i64 sum = 0;
     for (u32 item = 0; item < REDO_SIZE; ++item) sum += cells[item * PITCH + k];
@@ -106,11 +106,10 @@ KERNEL(REDO_SIZE) conclude_redo(ARGUMENTS, GIVEN) {
   const Index totals = entries > 0 && count_helpers(all, entries, redo_groups) > 1 ? entries : 0;
   for (Index entry = local_id(); entry < totals; entry += REDO_SIZE) {
     const Index k = output_of(all, entries, entry);
-    if (!is_in_doubt(all, k)) continue;
     GLOBAL i64* total = (GLOBAL i64*)state + 1 + entry * CELLS;
     for (u32 cell = 0; cell < CELLS; ++cell) mine[cell] = total[cell];
     for (u32 cell = 0; cell < CELLS; ++cell) total[cell] = 0;
-    all.out[k] = answer_of(mine);
+    if (is_in_doubt(all, k)) all.out[k] = answer_of(mine);
   }
   global_barrier();
   if (local_id() == 0) *all.doubts.count = 0;
