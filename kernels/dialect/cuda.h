@@ -20,6 +20,7 @@ typedef double f64;
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define UNROLL_4 _Pragma("unroll 4")
+#define UNROLL_16 _Pragma("unroll 16")
 
 #define local_id() threadIdx.x
 #define group_id() blockIdx.x

@@ -21,6 +21,7 @@ typedef float f32;
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
 #define UNROLL_4 _Pragma("unroll 4")
+#define UNROLL_16 _Pragma("unroll 16")
 
 #define local_id() ((u32)get_local_id(0))
 #define group_id() ((u32)get_group_id(0))

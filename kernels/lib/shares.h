@@ -61,27 +61,28 @@ FUNC Share share_at(Batch all, Ledger ledger, Index number) {
   return share;
 }
 
-// Elements `first` to `first + count` of a segment.
-typedef struct {
-  Arrays segment;
-  Index first;
-  u32 count;
-} Piece;
+// The offset at which a piece's segment starts. The last share's last piece has no segment.
+FUNC Index offset_of(Batch all, Share share, u32 piece) {
+  return (Index)all.offsets[smaller(share.segment + piece, all.outputs)];
+}
 
-// It is empty past the share's last piece, and past the last segment.
-FUNC Piece piece_of(Batch all, Share share, u32 piece) {
-  const Index k = share.segment + piece;
-  const bool exists = piece < share.pieces && k < all.outputs;
-  const Index start = exists ? cut(all, k) : 0, end = exists ? cut(all, k + 1) : 0;
-  const Index from = start > share.element ? start : share.element;
-  const Index to = smaller(end, share.element + share.elements);
-  const Piece found = {{all.x + start, all.y + start, end - start, 1},
-                       from - start,
-                       from < to ? (u32)(to - from) : 0};
-  return found;
+// The same, counted from the share's first element, and kept within the share.
+FUNC u32 within(Share share, Index offset) {
+  return offset > share.element ? (u32)smaller(offset - share.element, share.elements) : 0;
+}
+
+FUNC Arrays piece_between(Batch all, Share share, u32 from, u32 to) {
+  const Index first = share.element + from;
+  const Arrays piece = {all.x + first, all.y + first, from < to ? to - from : 0, 1};
+  return piece;
 }
 
 FUNC void deliver(Batch all, Ledger ledger, Share share, u32 piece, Acc total) {
+#if IS_POSITION
+  if (piece == 0 && total.place != 0) {
+    total.place += share.element - smaller(offset_of(all, share, 0), share.element);
+  }
+#endif
   if (piece + 1 == share.pieces) {
     ledger.tails[share.number] = total;
   } else if (piece == 0) {
@@ -99,6 +100,6 @@ FUNC Index origin_of(Batch all, Share share) {
 // Every `step`-th of the tails from `first` up to `end`.
 FUNC Acc fold_tails(Ledger ledger, Index first, Index end, u32 step) {
   Acc total = identity();
-  UNROLL_4 for (Index k = first; k < end; k += step) total = combine(total, ledger.tails[k]);
+  UNROLL_16 for (Index k = first; k < end; k += step) total = combine(total, ledger.tails[k]);
   return total;
 }

@@ -6,17 +6,19 @@
 
 //@ let STAGED = GROUP_SIZE * LOADS * VECTOR_WIDTH
 // An unused pack follows every eight, so that rows of a power of two start in different banks.
-//@ let STAGE_PACKS = GROUP_SIZE * LOADS * 9 / 8 + 3
+//@ let STAGE_PACKS = GROUP_SIZE * LOADS * 9 / 8 + 4
 //@ needs STAGE_PACKS * PACK_BYTES * INPUTS + GROUP_SIZE * (ACC_BYTES + 4) + 1024 <= LOCAL_BYTES | the stage does not fit in local memory
 
 typedef union {
   Pack packs[INPUTS][STAGE_PACKS];
   Element cells[INPUTS][STAGE_PACKS * VECTOR_WIDTH];
+  u16 cuts[INPUTS * STAGE_PACKS * PACK_BYTES / 2];  // of segments, from the far end
 } Stage;
 
 FUNC u32 padded(u32 cell) { return cell + cell / (8 * VECTOR_WIDTH) * VECTOR_WIDTH; }
 
-// Every item must call this, for at most STAGED elements. Returns the cell of the first.
+// Every item must call this, for at most STAGED elements, and then a barrier. Returns the cell of
+// the first.
 FUNC u32 fill_stage(LOCAL Stage* stage, Arrays in) {
   const Packed packed = packed_part(in);
   const u32 packs = (u32)packed.count / VECTOR_WIDTH, start = VECTOR_WIDTH - packed.first;
@@ -40,18 +42,16 @@ FUNC u32 fill_stage(LOCAL Stage* stage, Arrays in) {
       stage->cells[a][padded(start + at)] = (a ? in.y : in.x)[at];
     }
   }
-  local_barrier();
   return start;
 }
 
-// This item's share of `count` elements of an output, from `first` on, which is in that cell.
-FUNC Acc fold_staged(const LOCAL Stage* stage, u32 cell, Arrays in, Index first, u32 count,
-                     u32 team) {
+// This item's share of the elements, the first of which is in that cell.
+FUNC Acc fold_staged(const LOCAL Stage* stage, u32 cell, Arrays in, u32 team) {
   const u32 lane = local_id() & (team - 1);
   Run run = empty_run();
-  UNROLL_4 for (u32 i = lane; i < count; i += team) {
+  UNROLL_4 for (u32 i = lane; i < (u32)in.n; i += team) {
     const u32 at = padded(cell + i);
     run = extend(run, stage->cells[0][at], stage->cells[INPUTS - 1][at], i - lane);
   }
-  return close_run(run, in, first + lane, first + count, team, 1);
+  return close_run(run, in, lane, in.n, team, 1);
 }

@@ -4,7 +4,7 @@
 //@ param GROUP_SIZE = min(256, MAX_GROUP_SIZE) | 128 256 512 | items in a work-group
 //@ needs GROUP_SIZE == power_of_two_above(GROUP_SIZE) | GROUP_SIZE must be a power of two
 //@ param IN_FLIGHT = 64 | 32 64 128 | bytes that an item loads at once, if its loads are wide
-//@ param ITEM_BYTES = 512 | 256 512 1024 2048 | that an item reads in all
+//@ param ITEM_BYTES = 2048 | 512 1024 2048 4096 | that an item reads in all
 //@ param STRIP_BYTES = 512 | 256 512 1024 4096 | the narrowest strip of a wide matrix
 
 // A load is as wide as the alignment allows, and as there is room for its slots: in registers and
@@ -17,7 +17,7 @@
 //@ let VECTOR_WIDTH = is_narrow && outputs == width && width <= GROUP_SIZE * dividing ? widest : dividing
 //@ let LOADS_CROSS_ROWS = VECTOR_WIDTH > dividing
 //@ let SLOTS = GROUP_SIZE * VECTOR_WIDTH
-//@ let LOADS = max(1, min(16, IN_FLIGHT / (VECTOR_WIDTH * ELEMENT_BYTES)))
+//@ let LOADS = max(1, min(32, IN_FLIGHT / (VECTOR_WIDTH * ELEMENT_BYTES)))
 
 // A small input takes fewer steps, so that it still fills the device.
 //@ let steps = max(LOADS, min(ITEM_BYTES / (VECTOR_WIDTH * ELEMENT_BYTES), n / (SLOTS * UNITS * 2)))

@@ -4,7 +4,7 @@
 //@ let packs = ceil_div(length, VECTOR_WIDTH)
 
 #if MAX_GROUP_SIZE >= 32
-//@ let IS_SHORT = packs <= 64
+//@ let IS_SHORT = packs <= 128
 #else
 //@ let IS_SHORT = packs <= MAX_GROUP_SIZE
 #endif
@@ -25,7 +25,7 @@
 // to fill the device.
 //@ let filling = min(ceil_div(UNITS * 512, outputs), ceil_div(packs, LOADS))
 //@ let wanted = power_of_two_above(max(8, max(packs / 16, filling)))
-//@ param TEAM = wanted > 64 ? GROUP_SIZE : min(min(32, wanted), GROUP_SIZE) | 8 16 32 128 256 512 | items that share a row
+//@ param TEAM = wanted > 64 || packs >= 1024 && ACC_BYTES <= 8 ? GROUP_SIZE : min(min(32, wanted), GROUP_SIZE) | 8 16 32 128 256 512 | items that share a row
 //@ param BAND_LOADS = 32 | 16 32 64 | the most loads of one item, unless that would need too many partials
 //@ let band_loads = n / VECTOR_WIDTH > UNITS * 4 * TEAM * BAND_LOADS ? BAND_LOADS : min(16, BAND_LOADS)
 //@ let longest_band = min(1048576, max(16384 / ELEMENT_BYTES, TEAM * VECTOR_WIDTH * band_loads))

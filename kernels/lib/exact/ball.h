@@ -57,6 +57,18 @@ FUNC Ball spread(Ball sum, Ball squares, f64 count) {
   return ball(left - right, low, given + (left + right) * FEW_ROUNDINGS + UNDERFLOWS);
 }
 
+// Over the product of two whole numbers, with one division.
+FUNC Ball divided_by_both(Ball a, f64 first, f64 second) {
+#if IS_64_BIT
+  const f64 divisor = rounded_product(first, second), inverse = 1 / divisor;
+  const f64 high = rounded_product(a.high, inverse);
+  const f64 rest = fma(-high, divisor, a.high) + a.low - high * fma(first, second, -divisor);
+#else
+  const f64 inverse = 1 / (first * second), high = a.high * inverse, rest = 0;
+#endif
+  return ball(high, rest * inverse, a.radius * inverse + fabs(high) * FEW_ROUNDINGS + UNDERFLOWS);
+}
+
 FUNC Ball root(Ball a) {
   const f64 high = sqrt(a.high), inverse = 1 / high;
   const f64 low = (fma(-high, high, a.high) + a.low) * inverse / 2;

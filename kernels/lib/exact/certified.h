@@ -138,7 +138,7 @@ FUNC Answer finish(Acc a) {
 #elif IS_VARIANCE
   if (a.count == 1 && result.high - result.high == 0) return 0;
   result = spread(ball_of(a.elements), result, (f64)a.count);
-  result = divided(divided(result, (f64)a.count), (f64)(a.count - DDOF));
+  result = divided_by_both(result, (f64)a.count, (f64)(a.count - DDOF));
 #endif
 #if TAKES_ROOT
   result = root(result);

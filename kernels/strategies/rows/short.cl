@@ -8,7 +8,10 @@
 //@ let TEAM = power_of_two_above(ceil_div(length * GROUP_SIZE, STAGED))
 //@ needs TEAM <= LARGEST_TEAM | the rows are too long to be staged
 //@ let TEAMS = max(1, GROUP_SIZE / TEAM)
-//@ let staged_rows = TEAMS * max(1, min(STAGED / (TEAMS * length), outputs / (TEAMS * UNITS * 4)))
+// A last round is worth its while if half of the teams have a row in it.
+//@ let fitting = STAGED / length
+//@ let rounded = fitting % TEAMS * 2 >= TEAMS ? fitting : fitting / TEAMS * TEAMS
+//@ let staged_rows = min(rounded, TEAMS * max(1, outputs / (TEAMS * UNITS * 4)))
 //@ give staged_rows
 // The shortest lengths are compiled in, since a loop would cost more than their elements do.
 //@ let SHORT_LENGTH = length <= 8 ? length : 0
@@ -24,12 +27,12 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   Arrays stretch = elements_of(all, first);
   stretch.n = rows * length;
   const u32 start = fill_stage(&stage, stretch);
+  local_barrier();
 
   NO_UNROLL for (u32 done = 0; done < rows; done += TEAMS) {
     // A team that has no row left folds the last one again, and stores nothing.
     const u32 wanted = done + local_id() / TEAM, row = min(wanted, rows - 1);
-    Acc total = fold_staged(&stage, start + row * (u32)length, elements_of(all, first + row), 0,
-                            (u32)length, TEAM);
+    Acc total = fold_staged(&stage, start + row * (u32)length, elements_of(all, first + row), TEAM);
 #if TEAM > 1
     total = team_fold(cells, total, TEAM);
 #endif

@@ -1,13 +1,9 @@
 // The form of `tuned` for segments on a GPU. A work-group brings one share into local memory. Teams
 // that suit its average piece fold the pieces, and leave any much longer ones to the largest teams.
 //
-// Bottleneck: memory; for short segments, the wait for their offsets.
+// Bottleneck: memory; for short segments, items that wait for a neighbour's longer piece.
 #include "lib/outputs.h"
-
-//@ let VECTOR_WIDTH = 16 / ELEMENT_BYTES
-//@ param GROUP_SIZE = min(128, MAX_GROUP_SIZE) | 64 128 256 | items in a work-group
-//@ param LOADS = 8 / INPUTS | 2 4 8 | loads in flight
-//@ param USUAL_RUN = 16 | 8 16 32 | the most elements of an average piece for each item
+#include "tuning/segments.h"
 
 #include "lib/stage.h"
 #include "lib/team_fold.h"
@@ -15,24 +11,39 @@
 //@ let SHARE = STAGED
 #include "lib/shares.h"
 
-//@ let LONGEST_RUN = max(32, 3 * USUAL_RUN)
+//@ needs SHARE < 65536 && OFFSET_LOADS <= 16 | a work-group would load too much
 
 // Work that is put off until the whole work-group has seen its first work.
 typedef struct {
   u32 count;
-  u32 items[GROUP_SIZE > SHARE / LONGEST_RUN ? GROUP_SIZE : SHARE / LONGEST_RUN];
+  u16 items[GROUP_SIZE > SHARE / LONG_PIECE ? GROUP_SIZE : SHARE / LONG_PIECE];
 } Backlog;
 
 FUNC void put_off(LOCAL Backlog* backlog, u32 item) {
   const u32 place = atomic_add_32(&backlog->count, 1u);
-  if (place < sizeof backlog->items / 4) backlog->items[place] = item;  // unless the offsets fall
+  if (place < sizeof backlog->items / 2)
+    backlog->items[place] = (u16)item;  // unless the offsets fall
 }
 
-FUNC Acc fold_piece(const LOCAL Stage* stage, LOCAL Acc* cells, const GLOBAL Element* staged,
-                    u32 start, Piece piece, u32 team) {
-  const u32 cell = start + (u32)(piece.segment.x + piece.first - staged);
-  return team_fold(cells, fold_staged(stage, cell, piece.segment, piece.first, piece.count, team),
-                   team);
+// A share has one element fewer for each piece, which leaves room in the stage for where it starts.
+#define CUT(stage, piece) (stage)->cuts[sizeof(Stage) / 2 - 1 - (piece)]
+
+// Every item must call this. The first offsets are asked for along with the elements.
+FUNC u32 stage_share(LOCAL Stage* stage, Batch all, Share share) {
+  u32 start = 0;
+  NO_UNROLL for (u32 done = 0; done <= share.pieces; done += OFFSET_LOADS * GROUP_SIZE) {
+    Index offsets[OFFSET_LOADS];
+    UNROLL for (u32 k = 0; k < OFFSET_LOADS; ++k) {
+      offsets[k] = offset_of(all, share, min(done + k * GROUP_SIZE + local_id(), share.pieces));
+    }
+    if (done == 0) start = fill_stage(stage, piece_between(all, share, 0, share.elements));
+    UNROLL for (u32 k = 0; k < OFFSET_LOADS; ++k) {
+      const u32 piece = done + k * GROUP_SIZE + local_id();
+      if (piece <= share.pieces) CUT(stage, piece) = (u16)within(share, offsets[k]);
+    }
+  }
+  local_barrier();
+  return start;
 }
 
 //@ pass reduce | shares | GROUP_SIZE
@@ -43,37 +54,35 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   const Batch all = BATCH;
   const Ledger ledger = ledger_in(scratch, shares);
   const Share share = share_at(all, ledger, group_id());
-  const u32 me = local_id();
+  const u32 me = local_id(), average = share.elements / share.pieces;
+  if (me == 0) backlog.count = 0;
+  const u32 start = stage_share(&stage, all, share);
+
   u32 team = 1, teams = GROUP_SIZE, mine = me;
-  for (; team < LARGEST_TEAM && team * USUAL_RUN * share.pieces < share.elements; team *= 2) {
+  for (; team < LARGEST_TEAM && team * USUAL_RUN < average; team *= 2) {
     teams /= 2;
     mine /= 2;
   }
-
-  // Each piece's offsets are asked for a round ahead, the first along with the elements.
-  Piece next = piece_of(all, share, mine);
-  if (me == 0) backlog.count = 0;
-  const Arrays stretch = {all.x + share.element, all.y + share.element, share.elements, 1};
-  const u32 start = fill_stage(&stage, stretch);
-
+  const u32 longest = team == LARGEST_TEAM ? SHARE : max((u32)LONG_PIECE, 3 * average);
   NO_UNROLL for (u32 done = 0; done < share.pieces; done += teams) {
-    Piece piece = next;
-    next = piece_of(all, share, done + teams + mine);
-    const bool leads = (me & (team - 1)) == 0 && done + mine < share.pieces;
-    const bool is_long = team < LARGEST_TEAM && piece.count > team * LONGEST_RUN;
-    if (is_long) piece.count = 0;
-    const Acc total = fold_piece(&stage, cells, stretch.x, start, piece, team);
-    if (leads && is_long) put_off(&backlog, done + mine);
-    if (leads && !is_long) deliver(all, ledger, share, done + mine, total);
+    const u32 k = done + mine, from = CUT(&stage, min(k, share.pieces)),
+              to = CUT(&stage, min(k + 1, share.pieces));
+    const bool is_long = to > from + longest, leads = (me & (team - 1)) == 0 && k < share.pieces;
+    const Arrays piece = piece_between(all, share, from, is_long ? from : to);
+    const Acc total = team_fold(cells, fold_staged(&stage, start + from, piece, team), team);
+    if (leads && is_long) put_off(&backlog, k);
+    if (leads && !is_long) deliver(all, ledger, share, k, total);
   }
   local_barrier();
 
-  const u32 long_pieces = min(backlog.count, (u32)sizeof backlog.items / 4);
+  const u32 long_pieces = min(backlog.count, (u32)sizeof backlog.items / 2);
   NO_UNROLL for (u32 done = 0; done < long_pieces; done += GROUP_SIZE / LARGEST_TEAM) {
-    const u32 k = done + me / LARGEST_TEAM, number = k < long_pieces ? backlog.items[k] : SHARE + 1;
+    const u32 entry = done + me / LARGEST_TEAM;
+    const u32 k = entry < long_pieces ? backlog.items[entry] : share.pieces, from = CUT(&stage, k);
+    const Arrays piece = piece_between(all, share, from, CUT(&stage, min(k + 1, share.pieces)));
     const Acc total =
-        fold_piece(&stage, cells, stretch.x, start, piece_of(all, share, number), LARGEST_TEAM);
-    if (me % LARGEST_TEAM == 0 && k < long_pieces) deliver(all, ledger, share, number, total);
+        team_fold(cells, fold_staged(&stage, start + from, piece, LARGEST_TEAM), LARGEST_TEAM);
+    if (me % LARGEST_TEAM == 0 && k < share.pieces) deliver(all, ledger, share, k, total);
   }
 }
 

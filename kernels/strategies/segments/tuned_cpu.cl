@@ -13,9 +13,9 @@ KERNEL(1) reduce(ARGUMENTS, GIVEN) {
   const Ledger ledger = ledger_in(scratch, shares);
   const Share share = share_at(all, ledger, group_id());
   for (u32 k = 0; k < share.pieces; ++k) {
-    const Piece piece = piece_of(all, share, k);
-    deliver(all, ledger, share, k,
-            fold_stretch(piece.segment, piece.first, piece.first + piece.count));
+    const Arrays piece = piece_between(all, share, within(share, offset_of(all, share, k)),
+                                       within(share, offset_of(all, share, k + 1)));
+    deliver(all, ledger, share, k, fold_stretch(piece, 0, piece.n));
   }
 }
 
