@@ -9,6 +9,9 @@ typedef float f32;
 typedef double f64;
 
 #define FUNC static __device__ __forceinline__
+// Each compute unit must have room for this many work-groups, which limits an item's registers.
+#define CROWDED_KERNEL(group_size, groups) \
+  extern "C" __global__ __launch_bounds__(group_size, groups) void
 // Asking for 1024 items a unit, and no more, frees the registers that keep loads in flight.
 #define KERNEL(group_size)                            \
   extern "C" __global__ __launch_bounds__(group_size, \

@@ -14,6 +14,7 @@ typedef float f32;
 #define FUNC static inline
 #endif
 #define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1))) void
+#define CROWDED_KERNEL(group_size, groups) KERNEL(group_size)
 #define GLOBAL __global
 #define LOCAL __local       // qualifies a pointer
 #define GROUP_OWNS __local  // declares a variable

@@ -35,8 +35,8 @@ FUNC Run extend(Run run, Element x, Element y, u32 distance) {
 }
 #endif
 
-// The run has taken `pack` neighbours at first, first + step, and so on below `end`. It is done
-// again an element at a time if it is not sound.
+// The run has taken `pack` neighbours at first, first + step, and so on of those from 0 up to
+// `end`. It is done again an element at a time if it is not sound.
 FUNC Acc close_run(Run run, Arrays in, Index first, Index end, u32 step, u32 pack) {
 #if IS_POSITION
   const Acc best = {first < end ? first + run.distance + 1 : 0, run.key};
@@ -45,8 +45,10 @@ FUNC Acc close_run(Run run, Arrays in, Index first, Index end, u32 step, u32 pac
 #ifdef QUICK_CAN_FAIL
   if (!is_sound(run)) {
     Acc total = identity();
-    NO_UNROLL for (Index at = first; at < end; at += step) {
-      NO_UNROLL for (u32 k = 0; k < pack; ++k) total = combine(total, fetch(in, at + k));
+    NO_UNROLL for (i64 at = (i64)first; at < (i64)end; at += step) {
+      NO_UNROLL for (u32 k = 0; k < pack; ++k) {
+        if ((Index)(at + k) < end) total = combine(total, fetch(in, at + k));
+      }
     }
     return total;
   }

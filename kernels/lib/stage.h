@@ -6,7 +6,7 @@
 
 //@ let STAGED = GROUP_SIZE * LOADS * VECTOR_WIDTH
 // An unused pack follows every eight, so that rows of a power of two start in different banks.
-//@ let STAGE_PACKS = GROUP_SIZE * LOADS * 9 / 8 + 4
+//@ let STAGE_PACKS = GROUP_SIZE * LOADS * 9 / 8 + 6
 //@ needs STAGE_PACKS * PACK_BYTES * INPUTS + GROUP_SIZE * (ACC_BYTES + 4) + 1024 <= LOCAL_BYTES | the stage does not fit in local memory
 
 typedef union {
@@ -43,15 +43,4 @@ FUNC u32 fill_stage(LOCAL Stage* stage, Arrays in) {
     }
   }
   return start;
-}
-
-// This item's share of the elements, the first of which is in that cell.
-FUNC Acc fold_staged(const LOCAL Stage* stage, u32 cell, Arrays in, u32 team) {
-  const u32 lane = local_id() & (team - 1);
-  Run run = empty_run();
-  UNROLL_4 for (u32 i = lane; i < (u32)in.n; i += team) {
-    const u32 at = padded(cell + i);
-    run = extend(run, stage->cells[0][at], stage->cells[INPUTS - 1][at], i - lane);
-  }
-  return close_run(run, in, lane, in.n, team, 1);
 }

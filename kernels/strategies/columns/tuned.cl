@@ -2,8 +2,9 @@
 // `depth` rows at a step, down one band of the rows. Each item has a slot for every element of its
 // wide load, and keeps a run in each. The slots of a column are then folded in local memory.
 //
-// A narrow matrix is one strip, and its `depth` rows lie end to end. A load may then reach from one
-// row into the next, so that any width is read with wide loads.
+// A load may reach from one row into the next, so that any width is read with wide loads. A narrow
+// matrix is one strip, whose `depth` rows lie end to end. A wide one of an odd width is seen as
+// wider still, with PHASES rows in one, and each phase of a band leaves partials of its own.
 //
 // Bottleneck: memory.
 #include "lib/run.h"
@@ -15,69 +16,70 @@
 //@ give strip depth band_length
 
 // Several steps down. All of the loads are issued before any is used.
-FUNC void add_steps(Run* runs, Arrays in, u32 row, u32 depth, u32 steps) {
+FUNC void add_steps(Run* runs, Arrays in, u32 row, u32 step, u32 steps) {
   Pack x[LOADS], y[LOADS];
   UNROLL for (u32 k = 0; k < LOADS; ++k) {
-    const Index at = (row + (k < steps ? k * depth : 0)) * in.stride;
+    const Index at = (row + (k < steps ? k * step : 0)) * in.stride;
     x[k] = load_pack(in.x + at);
     y[k] = INPUTS == 2 ? load_pack(in.y + at) : x[k];
   }
   UNROLL for (u32 k = 0; k < LOADS; ++k) {
     if (k > 0 && k >= steps) break;
     UNROLL for (u32 v = 0; v < VECTOR_WIDTH; ++v) {
-      runs[v] = extend(runs[v], x[k].at[v], y[k].at[v], row + k * depth);
+      runs[v] = extend(runs[v], x[k].at[v], y[k].at[v], row + k * step);
     }
   }
 }
 
-// Fills this item's cells from `rows` rows of the strip, from `top` on. `column` has its first
-// slot.
-FUNC void fold_slots(LOCAL Acc* cells, Arrays column, Index top, u32 rows, u32 strip, u32 depth) {
-  const u32 slot = local_id() * VECTOR_WIDTH;
-  const Index first = top + slot / strip;
-  const Arrays in = {column.x + first * column.stride, column.y + first * column.stride, rows,
-                     column.stride};
+// Fills this item's cells from the rows `top` up to `bottom`. Its first slot takes every `step`-th
+// row of a column, from `row` below the top. Only `before_end` of its slots lie in the same row.
+FUNC void fold_slots(LOCAL Acc* cells, Arrays column, Index top, Index bottom, u32 row, u32 step,
+                     Index before_end) {
+  const Index first = top + row, start = first * column.stride;
+  const Arrays in = {column.x + start, column.y + start, column.n, column.stride};
   Run runs[VECTOR_WIDTH];
   UNROLL for (u32 v = 0; v < VECTOR_WIDTH; ++v) runs[v] = empty_run();
 
-  const u32 steps = rows / depth;
-  u32 step = 0;
-  NO_UNROLL for (; step + LOADS <= steps; step += LOADS) {
-    add_steps(runs, in, step * depth, depth, LOADS);
-  }
-  if (step < steps) add_steps(runs, in, step * depth, depth, steps - step);
+  const u32 steps = (u32)(bottom - top) / step;
+  u32 done = 0;
+  NO_UNROLL for (; done + LOADS <= steps; done += LOADS)
+      add_steps(runs, in, done * step, step, LOADS);
+  if (done < steps) add_steps(runs, in, done * step, step, steps - done);
 
   UNROLL for (u32 v = 0; v < VECTOR_WIDTH; ++v) {
-    // The rows that fill no step.
-    const Index at = steps * depth * in.stride + v;
-    if (slot + v < (rows - steps * depth) * strip) {
-      runs[v] = extend(runs[v], in.x[at], in.y[at], steps * depth);
+    const u32 wraps =
+        LOADS_CROSS_ROWS && v >= before_end ? 1 + (v - (u32)before_end) / (u32)in.stride : 0;
+    if (first + wraps + steps * step < bottom) {  // the rows that fill no step
+      const Index at = steps * step * in.stride + v;
+      runs[v] = extend(runs[v], in.x[at], in.y[at], steps * step);
     }
-    const u32 wraps = LOADS_CROSS_ROWS ? (slot % strip + v) / strip : 0;
-    const Arrays own = {column.x + v - wraps * strip, column.y + v - wraps * strip, column.n,
-                        column.stride};
-    cells[slot + v] = close_run(runs[v], own, first + wraps, top + rows, depth, 1);
+    const i64 aside = (i64)(v - wraps * in.stride);
+    const Arrays own = {column.x + aside, column.y + aside, column.n, column.stride};
+    cells[v] = close_run(runs[v], own, first + wraps, bottom, step, 1);
   }
 }
 
-//@ pass reduce | ceil_div(outputs, strip) * bands | GROUP_SIZE
+//@ pass reduce | ceil_div(outputs * PHASES, strip) * (bands / PHASES) | GROUP_SIZE
 KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   GROUP_OWNS Acc cells[SLOTS];
   const Batch all = BATCH;
-  const u32 strips = group_count() / (u32)bands, band = group_id() / strips;
+  const u32 strips = group_count() / ((u32)bands / PHASES), band = group_id() / strips;
   const Index left = group_id() % strips * strip, top = band * band_length;
-  const u32 columns = (u32)smaller(strip, outputs - left);
+  const u32 columns = (u32)smaller(strip, outputs * PHASES - left);
 
-  const u32 slot = local_id() * VECTOR_WIDTH, column = slot % (u32)strip;
-  if (slot < depth * strip && column < columns) {
-    fold_slots(cells, elements_of(all, left + column), top, (u32)smaller(band_length, length - top),
-               (u32)strip, (u32)depth);
+  const u32 slot = local_id() * VECTOR_WIDTH, across = slot % (u32)strip, down = slot / (u32)strip;
+  if (down < depth && across < columns) {
+    const u32 phase = PHASES > 1 ? (left + across) / width : 0;
+    const Index k = left + across - phase * width;
+    fold_slots(cells + slot, elements_of(all, k), top, smaller(top + band_length, length),
+               down * PHASES + phase, (u32)depth * PHASES, width - k);
   } else {
     UNROLL for (u32 v = 0; v < VECTOR_WIDTH; ++v) cells[slot + v] = identity();
   }
   fold_down(cells, (u32)strip, (u32)depth);
   for (u32 k = local_id(); k < columns; k += GROUP_SIZE) {
-    deliver(all, scratch, bands, left + k, band, cells[k]);
+    const u32 phase = PHASES > 1 ? (left + k) / width : 0;
+    deliver(all, scratch, bands, left + k - phase * width, band * PHASES + phase, cells[k]);
   }
 }
 

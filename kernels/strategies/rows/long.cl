@@ -9,7 +9,7 @@
 //@ needs TEAM == power_of_two_above(TEAM) && (TEAM <= LARGEST_TEAM || TEAM == GROUP_SIZE) | TEAM must be a power of two up to 32, or GROUP_SIZE
 // A team reads this many elements with one load for each item.
 //@ let SWEEP = TEAM * VECTOR_WIDTH
-//@ let bands = ceil_div(length, longest_band)
+//@ let bands = max(1, (length + usual_band / 2) / usual_band)
 //@ let band_length = ceil_div(length, bands * SWEEP) * SWEEP
 //@ let bands = ceil_div(length, band_length)
 //@ give band_length

@@ -16,6 +16,17 @@
 // The shortest lengths are compiled in, since a loop would cost more than their elements do.
 //@ let SHORT_LENGTH = length <= 8 ? length : 0
 
+// This item's share of a row, whose first element is in that cell.
+FUNC Acc fold_row(const LOCAL Stage* stage, u32 cell, Arrays row) {
+  const u32 lane = local_id() % TEAM;
+  Run run = empty_run();
+  UNROLL_4 for (u32 i = lane; i < (u32)row.n; i += TEAM) {
+    const u32 at = padded(cell + i);
+    run = extend(run, stage->cells[0][at], stage->cells[INPUTS - 1][at], i - lane);
+  }
+  return close_run(run, row, lane, row.n, TEAM, 1);
+}
+
 //@ pass reduce | ceil_div(outputs, staged_rows) | GROUP_SIZE
 KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   GROUP_OWNS Stage stage;
@@ -32,7 +43,7 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   NO_UNROLL for (u32 done = 0; done < rows; done += TEAMS) {
     // A team that has no row left folds the last one again, and stores nothing.
     const u32 wanted = done + local_id() / TEAM, row = min(wanted, rows - 1);
-    Acc total = fold_staged(&stage, start + row * (u32)length, elements_of(all, first + row), TEAM);
+    Acc total = fold_row(&stage, start + row * (u32)length, elements_of(all, first + row));
 #if TEAM > 1
     total = team_fold(cells, total, TEAM);
 #endif

@@ -11,7 +11,8 @@
 //@ let SHARE = STAGED
 #include "lib/shares.h"
 
-//@ needs SHARE < 65536 && OFFSET_LOADS <= 16 | a work-group would load too much
+//@ let SPAN = min(16, PACKS * VECTOR_WIDTH)
+//@ needs SHARE < 65536 && OFFSET_LOADS <= 16 && PACKS <= 4 | a work-group would load too much
 
 // Work that is put off until the whole work-group has seen its first work.
 typedef struct {
@@ -46,8 +47,30 @@ FUNC u32 stage_share(LOCAL Stage* stage, Batch all, Share share) {
   return start;
 }
 
+// Every item must call this. A team's items take turns at spans of a few packs, and pass over the
+// cells that are not the piece's. Its first element is in that cell.
+FUNC Acc fold_piece(const LOCAL Stage* stage, LOCAL Acc* cells, u32 cell, Arrays piece, u32 team) {
+  const i32 count = (i32)piece.n,
+            first = (i32)((local_id() & (team - 1)) * SPAN - cell % VECTOR_WIDTH);
+  Run run = empty_run();
+  NO_UNROLL for (i32 at = first; at < count; at += team * SPAN) {
+    const u32 wanted = (~0u << max(-at, 0)) & ~(~0u << min(count - at, SPAN));
+    UNROLL for (u32 k = 0; k < SPAN; k += VECTOR_WIDTH) {
+      const u32 pack = (cell + at) / VECTOR_WIDTH + k / VECTOR_WIDTH;
+      const Pack x = stage->packs[0][pack + pack / 8],
+                 y = stage->packs[INPUTS - 1][pack + pack / 8];
+      UNROLL for (u32 v = 0; v < VECTOR_WIDTH; ++v) {
+        if (wanted & 1u << (k + v)) run = extend(run, x.at[v], y.at[v], at + k + v);
+      }
+    }
+  }
+  // Any item may name the first element: it loses to a better one, and wins a tie.
+  return team_fold(cells, close_run(run, piece, IS_POSITION ? 0 : first, count, team * SPAN, SPAN),
+                   team);
+}
+
 //@ pass reduce | shares | GROUP_SIZE
-KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
+CROWDED_KERNEL(GROUP_SIZE, GROUPS_AT_ONCE) reduce(ARGUMENTS, GIVEN) {
   GROUP_OWNS Stage stage;
   GROUP_OWNS Acc cells[FOLD_CELLS];
   GROUP_OWNS Backlog backlog;
@@ -69,7 +92,7 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
               to = CUT(&stage, min(k + 1, share.pieces));
     const bool is_long = to > from + longest, leads = (me & (team - 1)) == 0 && k < share.pieces;
     const Arrays piece = piece_between(all, share, from, is_long ? from : to);
-    const Acc total = team_fold(cells, fold_staged(&stage, start + from, piece, team), team);
+    const Acc total = fold_piece(&stage, cells, start + from, piece, team);
     if (leads && is_long) put_off(&backlog, k);
     if (leads && !is_long) deliver(all, ledger, share, k, total);
   }
@@ -80,8 +103,7 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
     const u32 entry = done + me / LARGEST_TEAM;
     const u32 k = entry < long_pieces ? backlog.items[entry] : share.pieces, from = CUT(&stage, k);
     const Arrays piece = piece_between(all, share, from, CUT(&stage, min(k + 1, share.pieces)));
-    const Acc total =
-        team_fold(cells, fold_staged(&stage, start + from, piece, LARGEST_TEAM), LARGEST_TEAM);
+    const Acc total = fold_piece(&stage, cells, start + from, piece, LARGEST_TEAM);
     if (me % LARGEST_TEAM == 0 && k < share.pieces) deliver(all, ledger, share, k, total);
   }
 }
