@@ -10,6 +10,8 @@
 //@ give shares
 //@ scratch (shares + 1) * (8 + 2 * ACC_BYTES)
 
+#define LARGEST_OFFSET (~(Index)0 >> (64 - 8 * sizeof(OFFSET) + ((OFFSET)-1 < 0)))
+
 typedef struct {
   GLOBAL Index* ended;  // how many segments end before each share, and then before the end
   GLOBAL Acc* heads;
@@ -34,12 +36,15 @@ KERNEL(GROUP_SIZE) locate(ARGUMENTS, GIVEN) {
   const Index steps = steps_before(all, item_id());
   Index least = steps - smaller(steps, n), most = smaller(steps, outputs);
   while (least < most) {
-    const Index middle = (least + most + 1) / 2;
-    if (cut(all, middle) + middle <= steps) {
-      least = middle;
-    } else {
-      most = middle - 1;
+    // Each round waits for memory, so it asks three questions at once.
+    const Index quarter = (most - least + 3) / 4;
+    Index passed = 0;
+    UNROLL for (u32 k = 1; k < 4; ++k) {
+      const Index probe = smaller(least + k * quarter, most);
+      passed += cut(all, probe) + probe <= steps;
     }
+    least = smaller(least + passed * quarter, most);
+    if (passed < 3) most = smaller(least + quarter - 1, most);
   }
   ledger_in(scratch, shares).ended[item_id()] = least;
 }
@@ -62,13 +67,15 @@ FUNC Share share_at(Batch all, Ledger ledger, Index number) {
 }
 
 // The offset at which a piece's segment starts. The last share's last piece has no segment.
-FUNC Index offset_of(Batch all, Share share, u32 piece) {
-  return (Index)all.offsets[smaller(share.segment + piece, all.outputs)];
+FUNC OFFSET offset_of(Batch all, Share share, u32 piece) {
+  const u32 segments = (u32)smaller(share.pieces, all.outputs - share.segment);
+  return (all.offsets + share.segment)[min(piece, segments)];
 }
 
 // The same, counted from the share's first element, and kept within the share.
-FUNC u32 within(Share share, Index offset) {
-  return offset > share.element ? (u32)smaller(offset - share.element, share.elements) : 0;
+FUNC u32 within(Share share, OFFSET offset) {
+  const OFFSET first = (OFFSET)smaller(share.element, LARGEST_OFFSET);
+  return (u32)min(max(offset, first) - first, (OFFSET)share.elements);
 }
 
 FUNC Arrays piece_between(Batch all, Share share, u32 from, u32 to) {
@@ -80,7 +87,7 @@ FUNC Arrays piece_between(Batch all, Share share, u32 from, u32 to) {
 FUNC void deliver(Batch all, Ledger ledger, Share share, u32 piece, Acc total) {
 #if IS_POSITION
   if (piece == 0 && total.place != 0) {
-    total.place += share.element - smaller(offset_of(all, share, 0), share.element);
+    total.place += share.element - smaller(cut(all, share.segment), share.element);
   }
 #endif
   if (piece + 1 == share.pieces) {

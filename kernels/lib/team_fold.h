@@ -6,7 +6,12 @@
 
 #include "lib/group_fold.h"
 
-// Every item must call this, with one size of team. Only each team's first item gets its total.
+// The first of the teams that must fold when this item's does: its warp's, or its work-group's.
+FUNC u32 first_fellow_team(u32 team) {
+  return HAS_SHUFFLES && GROUP_SIZE >= 32 ? local_id() / 32 * 32 / team : 0;
+}
+
+// Every item of those teams must call this. Only each team's first item gets its total.
 FUNC Acc team_fold(LOCAL Acc* cells, Acc mine, u32 team) {
 #if HAS_SHUFFLES && GROUP_SIZE >= 32
   if (team > WARP_SIZE) return group_fold(cells, mine);

@@ -23,7 +23,7 @@
 //@ let VECTOR_WIDTH = dividing * together
 //@ let LOADS_CROSS_ROWS = together > 1
 //@ let SLOTS = GROUP_SIZE * VECTOR_WIDTH
-//@ let LOADS = max(1, min(16, IN_FLIGHT / (VECTOR_WIDTH * ELEMENT_BYTES)))
+//@ let LOADS = max(1, min(min(16, power_of_two_above(length)), IN_FLIGHT / (VECTOR_WIDTH * ELEMENT_BYTES)))
 //@ let is_narrow = outputs == width && width * max(4, together) <= SLOTS && length * width >= 16 * GROUP_SIZE
 //@ let PHASES = is_narrow ? 1 : together
 

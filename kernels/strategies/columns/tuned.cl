@@ -24,9 +24,10 @@ FUNC void add_steps(Run* runs, Arrays in, u32 row, u32 step, u32 steps) {
     y[k] = INPUTS == 2 ? load_pack(in.y + at) : x[k];
   }
   UNROLL for (u32 k = 0; k < LOADS; ++k) {
-    if (k > 0 && k >= steps) break;
     UNROLL for (u32 v = 0; v < VECTOR_WIDTH; ++v) {
-      runs[v] = extend(runs[v], x[k].at[v], y[k].at[v], row + k * step);
+      // Compilers would move a narrow load behind a branch, and then wait for each in turn.
+      const Run longer = extend(runs[v], x[k].at[v], y[k].at[v], row + k * step);
+      runs[v] = k == 0 || k < steps ? longer : runs[v];
     }
   }
 }

@@ -40,7 +40,7 @@ KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   const u32 start = fill_stage(&stage, stretch);
   local_barrier();
 
-  NO_UNROLL for (u32 done = 0; done < rows; done += TEAMS) {
+  NO_UNROLL for (u32 done = 0; done + first_fellow_team(TEAM) < rows; done += TEAMS) {
     // A team that has no row left folds the last one again, and stores nothing.
     const u32 wanted = done + local_id() / TEAM, row = min(wanted, rows - 1);
     Acc total = fold_row(&stage, start + row * (u32)length, elements_of(all, first + row));
