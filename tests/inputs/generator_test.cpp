@@ -54,7 +54,7 @@ TEST(Generators, CutTheSameSegmentsOnEveryMachine) {
     const Segments segments = counted({.generator = generator, .asked_type = Type::i64}, 99'999, 1);
     digest.add(elements(offsets_of(segments, 99'999, 1)));
   }
-  EXPECT_EQ(digest.text(), "PIN");
+  EXPECT_EQ(digest.text(), "53dfab02b1d8960f");
 }
 
 TEST(Generators, DrawFromSplitMix64) {
