@@ -16,6 +16,14 @@ void print_entry(std::string_view name, std::string_view description) {
   print_wrapped(fmt::format("  {:<19}", name), std::string(description));
 }
 
+bool is_for_whole_arrays(const Strategy& strategy) {
+  DeviceInfo device;
+  device.backend = strategy.info().backends.front();
+  device.limits = {.compute_units = 1, .max_group_size = 256, .local_memory_bytes = 32 << 10};
+  const auto refusal = strategy.refusal({.geometry = Geometry::along({2, 2}, 1)}, device, {});
+  return refusal && refusal->reason == whole_arrays_only().reason;
+}
+
 void print_strategy(const Catalogue& catalogue, const std::string& name) {
   std::set<std::string_view> backends;
   StrategyPtr first;
@@ -25,7 +33,8 @@ void print_strategy(const Catalogue& catalogue, const std::string& name) {
     if (!first) first = strategy;
   }
   const StrategyInfo& about = first->info();
-  std::string text = fmt::format("{} [{}]", about.description, fmt::join(backends, ", "));
+  std::string text = fmt::format("{} [{}{}]", about.description, fmt::join(backends, ", "),
+                                 is_for_whole_arrays(*first) ? "; whole arrays" : "");
   if (about.peer) {
     text += "; " + (about.version.empty() ? first->refusal({}, {}, {}).value_or(Skip{}).reason
                                           : about.library + " " + about.version);

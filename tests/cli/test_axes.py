@@ -125,6 +125,12 @@ def test_strategies_for_many_outputs_join_a_whole_array_only_if_named(pocl):
     assert names_of("--device opencl --op sum --size 10 --strategy item_per_output")
 
 
+def test_list_says_which_strategies_take_only_whole_arrays():
+    listed = " ".join(reducebench("list").stdout.split())
+    assert "the host folds the partials [cuda, opencl; whole arrays]" in listed
+    assert "for the device [cuda, host, opencl]" in listed
+
+
 def test_like_repeats_every_geometry():
     Path("cuts.txt").write_text("0\n4\n9\n")
     for flags in ("--shape 9x8 --axis 0 --ddof 1", "--size 99 --segments uniform:5 --segments cuts.txt"):

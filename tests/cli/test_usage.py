@@ -41,7 +41,7 @@ def test_list_describes_every_name():
         ("--device fpga", "'fpga'", "host"),
         ("--device opencl", "'opencl'", "reducebench devices"),
         ("--strategy fast", "'fast'", "two_pass"),
-        ("--op mean", "'mean'", "iamax"),
+        ("--op median", "'median'", "iamax"),
         ("--type float", "'float'", "f32"),
         ("--data zipf", "'zipf'", "uniform"),
         ("--cache hot", "'hot'", "warm"),
