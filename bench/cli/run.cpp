@@ -101,6 +101,8 @@ bool is_short(const std::vector<Series>& series, Records records) {
          std::ranges::count_if(records, std::not_fn(is_out_of_place)) <= kMostCases;
 }
 
+bool was_saved(const Record& record) { return record.outcome.notes.contains(kSavedNote); }
+
 void print_results(Records records, const Options& options, const Session& session, bool timed) {
   print_inputs(records);
   const auto series = series_of(records, options.rule);
@@ -115,11 +117,7 @@ void print_results(Records records, const Options& options, const Session& sessi
   if (options.like.empty() && std::ranges::any_of(records, is_tuned)) {
     print_line("Tuned parameters: " + TuningFile(options.tuning).path());
   }
-  for (const Record& record : records) {
-    if (const auto saved = record.outcome.notes.find(kSavedNote);
-        saved != record.outcome.notes.end())
-      print_line("Outputs: " + saved->second);
-  }
+  if (std::ranges::any_of(records, was_saved)) print_line("Outputs: " + options.settings.save);
   if (timed) print_recommendations(series, session.devices, session.catalogue);
 }
 
@@ -189,6 +187,8 @@ ExitStatus run_command(const Options& options) {
   if (!records.empty() && !session.rank && std::ranges::all_of(records, is_skipped)) {
     throw UsageError("nothing could run: " + records.back().outcome.reason);
   }
+  if (!settings.save.empty() && !records.empty() && std::ranges::none_of(records, was_saved))
+    print_warning(settings.save + " was not written, because the case has no verified answer");
   return std::ranges::any_of(records, &Record::fails) ? kFoundFault : kFine;
 }
 

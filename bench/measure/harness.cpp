@@ -37,6 +37,12 @@ void save_outputs(PreparedCase& prepared, const Workload& workload, const std::s
   prepared.outcome.notes[kSavedNote] = path;
 }
 
+// The output of each column of a table takes that column's name.
+void name_outputs(Outcome& outcome, const Workload& workload, const Account& account) {
+  if (workload.axis != 0 || workload.shape != account.shape || account.names.empty()) return;
+  for (ShownOutput& output : outcome.shown_outputs) output.name = account.names.at(output.index);
+}
+
 void pass_on_warnings(const Outcome& outcome, std::vector<std::string>& warnings) {
   const auto log = outcome.notes.find(kWarningsNote);
   if (log == outcome.notes.end()) return;
@@ -141,7 +147,10 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   }
   for (std::size_t file = 0; file < workload.data.files.size(); ++file) {
     const Account& account = inputs_.accounts().at(file);
-    for (Outcome& outcome : report.outcomes) outcome.notes[kReadNotes.at(file)] = account.read;
+    for (Outcome& outcome : report.outcomes) {
+      outcome.notes[kReadNotes.at(file)] = account.read;
+      if (file == 0) name_outputs(outcome, workload, account);
+    }
     for (const auto& doubt : account.doubts)
       report.warnings.push_back(fmt::format("{}: {}", workload.data.files[file], doubt));
   }

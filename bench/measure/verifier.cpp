@@ -32,6 +32,16 @@ void record(Outcome& outcome, const Judgement& judgement, bool has_relative_erro
   outcome.reason_code = Reason::tolerance;
 }
 
+// All of a few outputs, or the first and the last of many; with no values yet.
+std::vector<ShownOutput> outputs_to_show(std::uint64_t count) {
+  constexpr std::uint64_t kAtEachEnd = 5;
+  constexpr std::uint64_t kFew = 20;
+  std::vector<ShownOutput> shown(count <= kFew ? count : 2 * kAtEachEnd);
+  for (std::uint64_t k = 0; k < shown.size(); ++k)
+    shown[k].index = k < kAtEachEnd ? k : count - shown.size() + k;
+  return shown;
+}
+
 void blame_stray_write(PreparedCase& prepared) {
   if (!prepared.outcome.stands()) return;
   if (const auto found = prepared.stray_write())
@@ -116,16 +126,25 @@ void Verifier::judge_outputs(const std::vector<Answers>& all, bool each_of_one_c
                         answers.prepared->subject.strategy.info().rules, tolerance_);
   }
   const std::uint64_t width = info(problem_.result_type()).bytes;
+  std::vector<ShownOutput> shown = outputs_to_show(problem_.outputs());
   buffer_.heartbeat().announce(Heartbeat::Phase::loading);
   for_each_truth(problem_, *partition_, sources_,
                  [&](std::uint64_t first, std::span<const Expected> truths) {
                    buffer_.heartbeat().announce(Heartbeat::Phase::loading);
                    for (std::size_t k = 0; k < all.size(); ++k)
                      judges[k].add(first, truths, all[k].outputs + first * width);
+                   for (ShownOutput& output : shown) {
+                     if (output.index - first < truths.size())
+                       output.expected = truths[output.index - first].value.text();
+                   }
                  });
   for (std::size_t k = 0; k < all.size(); ++k) {
     if (const auto judgement = judges[k].finish(each_of_one_call))
       record(all[k].prepared->outcome, *judgement, each_of_one_call);
+    if (!each_of_one_call) continue;
+    for (ShownOutput& output : all[k].prepared->outcome.shown_outputs = shown)
+      output.value =
+          Value::at(problem_.result_type(), all[k].outputs + output.index * width).text();
   }
 }
 

@@ -29,12 +29,6 @@ std::optional<Skip> why_nothing_runs(const Workload& workload, const DeviceInfo&
   if (auto reason = why_no_room(device, InputLayout(problem).total_bytes())) {
     return Skip{*reason, Reason::memory};
   }
-  if (problem.output_bytes() > room_on(device)) {
-    return Skip{
-        fmt::format("the outputs need {} and {} has room for {}",
-                    format_bytes(problem.output_bytes()), device.id, format_bytes(room_on(device))),
-        Reason::memory};
-  }
   return std::nullopt;
 }
 

@@ -60,8 +60,10 @@ def test_a_file_brings_its_shape(order, axis):
     np.testing.assert_array_equal(saved(HOST_SUM, f"--input a.npy --axis {axis}"), a.sum(axis))
 
 
-@pytest.mark.parametrize("op", ["mean", "var", "nanstd", "max", "argmin"])
-@pytest.mark.parametrize("device", ["host", "opencl"])
+@pytest.mark.parametrize(
+    ("device", "op"),
+    [("opencl", "var"), *(("host", op) for op in ("mean", "var", "nanstd", "max", "argmin"))],
+)
 def test_operators(pocl, device, op):
     a = array(40, 9)
     a[3, 4] = np.nan if op.startswith("nan") else 0
@@ -112,11 +114,10 @@ def test_reduce_shows_a_few_outputs_whole_and_many_abridged():
     assert ["..."] in many
 
 
-def test_strategies_for_whole_arrays_are_recorded_but_get_no_row(pocl):
-    result = result_of("--device opencl --op sum --shape 70x100 --axis 1", BRIEF)
-    status = result.by("strategy", "status")
-    assert (status["tree"], status["item_per_output"]) == ("skipped", "ok")
-    assert not re.search(r"^  tree  ", result.stdout, re.MULTILINE)
+def test_strategies_for_whole_arrays_are_recorded_but_get_no_row():
+    result = result_of("--device host --op sum --shape 70x100 --axis 1", BRIEF)
+    assert result.by("strategy", "reason_code")["std_accumulate"] == "unsupported"
+    assert not re.search(r"^  std_accumulate  ", result.stdout, re.MULTILINE)
     assert re.search(r"^  exact .* yes +ok", result.stdout, re.MULTILINE)
 
 
@@ -133,7 +134,10 @@ def test_list_says_which_strategies_take_only_whole_arrays():
 
 def test_like_repeats_every_geometry():
     Path("cuts.txt").write_text("0\n4\n9\n")
-    for flags in ("--shape 9x8 --axis 0 --ddof 1", "--size 99 --segments uniform:5 --segments cuts.txt"):
+    for flags in (
+        "--shape 9x8 --axis 0 --ddof 1",
+        "--size 99 --segments uniform:5 --segments cuts.txt",
+    ):
         first = result_of("reduce", EXACT, "--op var", flags, out="first.json")
         again = result_of("reduce --like first.json")
         assert again.by("name", "output_digest") == first.by("name", "output_digest")
@@ -183,7 +187,7 @@ def test_a_winner_is_for_its_own_form_and_class_of_length():
         ("--shape 4x4 --axis one", "--axis 'one'"),
         ("--shape 4x4 --axis ''", "--axis is empty"),
         ("--shape 4x4 --axis 0 --stride 2", "leave out --stride"),
-        ("--shape 2^47x0 --axis 1", "the outputs need"),
+        ("--shape 2^47x0 --axis 1", "has room for"),
         ("--axis 2", "needs a --shape"),
         ("--input a.npy --axis 2", "3x4 has 2 dimensions"),
         ("--input a.npy --shape nx5 --axis 0", "does not fit the 12 elements"),

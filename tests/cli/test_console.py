@@ -34,7 +34,7 @@ def on_a_terminal(*arguments, **variables):
         "reduce --device host --op all --type f64,i64 --size 100",
         f"--device host --op sum --size 1000 {BRIEF}",
         f"--strategy tuned,exact,tree --op sum --size 1..2^12 --stride 3 --seed 123456789 {BRIEF}",
-        "reduce --op var --type f64 --data wide --shape 30x40x50 --axis 1",
+        "reduce --device host --op var --type f64 --data wide --shape 30x40x50 --axis 1",
         f"--device host --op sum --axis 0 --size 2^12,2^14 --seed 123456789 {BRIEF}",
         "check --device opencl --only counter,barrier",
     ],

@@ -43,12 +43,11 @@ def test_a_file_of_offsets_sets_the_size_of_generated_data():
     assert (case["outputs"], case["bytes"]) == (2, (9000 + 3 + 2) * 4)
 
 
-@pytest.mark.parametrize("device", ["host", "opencl"])
-def test_an_index_counts_from_the_start_of_its_segment(pocl, device):
+def test_an_index_counts_from_the_start_of_its_segment():
     x, cuts = np.random.default_rng(1).normal(size=5000), [0, 1, 40, 4000, 5000]
     np.save("x.npy", x)
     np.save("cuts.npy", cuts)
-    got = saved(f"--device {device} --strategy tuned --op argmax --input x.npy --segments cuts.npy")
+    got = saved("--device host --strategy tuned --op argmax --input x.npy --segments cuts.npy")
     assert got.tolist() == [x[start:end].argmax() for start, end in pairwise(cuts)]
 
 

@@ -9,9 +9,12 @@
 namespace rb {
 namespace {
 
-// As NumPy would index the outputs: "7", or "2,1".
-std::string place_of(std::uint64_t index, const Workload& workload) {
-  Shape place = workload.output_shape();
+// A column's name, or else as NumPy would index the outputs: "7", "2,1".
+std::string place_of(std::uint64_t index, const Record& record) {
+  const auto& shown = record.outcome.shown_outputs;
+  const auto output = std::ranges::find(shown, index, &ShownOutput::index);
+  if (output != shown.end() && !output->name.empty()) return output->name;
+  Shape place = record.workload.output_shape();
   for (std::size_t k = place.size(); k-- > 0;) {
     const std::uint64_t extent = std::exchange(place[k], index % place[k]);
     index /= extent;
@@ -33,11 +36,11 @@ void print_one_answer(Records group, const std::string& expected) {
 }
 
 // The true outputs, and beside them those of as many strategies as there is room for.
-void print_outputs(Records group, const std::vector<ShownOutput>& shown) {
+void print_outputs(Records group, const Record& showing) {
+  const auto& shown = showing.outcome.shown_outputs;
   std::vector<TableRow> rows = {{{"output"}, {"true answer"}}};
   for (const ShownOutput& output : shown) {
-    rows.push_back({{output.name.empty() ? place_of(output.index, group[0].workload) : output.name},
-                    {output.expected, Style::bold}});
+    rows.push_back({{place_of(output.index, showing)}, {output.expected, Style::bold}});
   }
   for (const Record& record : group) {
     const auto& own = record.outcome.shown_outputs;
@@ -63,7 +66,7 @@ void print_worst_outputs(Records group) {
     const bool is_off =
         outcome.output_index && (outcome.ulp_error > 0 || outcome.value != outcome.expected);
     rows.push_back({{strategy_label(record)},
-                    {is_off ? place_of(outcome.output_index.value_or(0), record.workload) : ""},
+                    {is_off ? place_of(outcome.output_index.value_or(0), record) : ""},
                     {format_ulps(outcome.ulp_error)},
                     {format_invariance(outcome)},
                     status_cell(outcome)});
@@ -92,7 +95,7 @@ void print_answers(Records records) {
                               workload.problem().outputs() == 1 ? "" : "s"));
     const auto showing = std::ranges::find_if(
         group, [](const Record& record) { return !record.outcome.shown_outputs.empty(); });
-    if (showing != group.end()) print_outputs(group, showing->outcome.shown_outputs);
+    if (showing != group.end()) print_outputs(group, *showing);
     print_worst_outputs(group);
   }
 }
