@@ -4,6 +4,7 @@
 #include <cub/device/device_reduce.cuh>
 #include <cuda/functional>
 #include <cuda/std/functional>
+#include <cuda/std/tuple>
 
 #include "peers/cuda/cub_types.cuh"
 
@@ -26,8 +27,8 @@ struct Magnitude {
 
 template <class T>
 struct Product {
-  __host__ __device__ Arithmetic<T> operator()(const thrust::tuple<T, T>& pair) const {
-    return Widen{}(thrust::get<0>(pair)) * Widen{}(thrust::get<1>(pair));
+  __host__ __device__ Arithmetic<T> operator()(const cuda::std::tuple<T, T>& pair) const {
+    return Widen{}(cuda::std::get<0>(pair)) * Widen{}(cuda::std::get<1>(pair));
   }
 };
 
