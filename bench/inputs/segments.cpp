@@ -83,6 +83,7 @@ std::string without_advice(const UsageError& fault, const std::string& path) {
 struct Offsets {
   Type type;
   std::vector<std::byte> bytes;
+  std::string read;
 };
 
 Offsets read_offsets(const Segments& segments, std::uint64_t n) {
@@ -119,20 +120,19 @@ Offsets read_offsets(const Segments& segments, std::uint64_t n) {
     refuse(fmt::format("it has over {} segments", format_count(kMostSegments)));
   if (!account.doubts.empty())
     refuse(account.doubts.front().substr(0, account.doubts.front().find(", ")));
-  Offsets read{offsets->type(),
-               std::vector<std::byte>(offsets->size() * info(offsets->type()).bytes)};
-  offsets->read(0, read.bytes);
-  return read;
+  std::vector<std::byte> bytes(offsets->size() * info(offsets->type()).bytes);
+  offsets->read(0, bytes);
+  return {offsets->type(), std::move(bytes), account.read};
 }
 
-SourcePtr checked_offsets(const Segments& segments, std::uint64_t n) {
-  auto [type, bytes] = read_offsets(segments, n);
+Offsets checked_offsets(const Segments& segments, std::uint64_t n) {
+  Offsets offsets = read_offsets(segments, n);
   try {
-    require_offsets(bytes, type, n);
+    require_offsets(offsets.bytes, offsets.type, n);
   } catch (const UsageError& fault) {
     throw UsageError(fmt::format("--segments {}: {}", segments.file, fault.what()));
   }
-  return source_from_bytes(type, std::move(bytes));
+  return offsets;
 }
 
 }  // namespace
@@ -152,9 +152,10 @@ std::uint64_t offset_at(const Source& offsets, std::uint64_t k) {
 
 Segments counted(Segments segments, std::uint64_t n, std::uint64_t seed) {
   if (!segments.file.empty()) {
-    const SourcePtr offsets = checked_offsets(segments, n);
-    segments.count = offsets->size() - 1;
-    segments.type = offsets->type();
+    const auto [type, bytes, read] = checked_offsets(segments, n);
+    segments.count = bytes.size() / info(type).bytes - 1;
+    segments.type = type;
+    segments.read = read;
     return segments;
   }
   segments.type = segments.asked_type.value_or(narrowest_for(n));
@@ -170,8 +171,9 @@ Segments counted(Segments segments, std::uint64_t n, std::uint64_t seed) {
 
 SourcePtr offsets_of(const Segments& segments, std::uint64_t n, std::uint64_t seed) {
   if (!segments.file.empty()) {
-    SourcePtr offsets = checked_offsets(segments, n);
-    if (offsets->size() == segments.count + 1 && offsets->type() == segments.type) return offsets;
+    auto [type, bytes, read] = checked_offsets(segments, n);
+    if (type == segments.type && bytes.size() == (segments.count + 1) * info(type).bytes)
+      return source_from_bytes(type, std::move(bytes));
     throw UsageError(fmt::format("--segments {}: it changed during the run", segments.file));
   }
   const std::size_t width = info(segments.type).bytes;
@@ -185,7 +187,7 @@ SourcePtr offsets_of(const Segments& segments, std::uint64_t n, std::uint64_t se
 }
 
 std::uint64_t elements_needed(const Segments& segments) {
-  auto [type, bytes] = read_offsets(segments, kLongestSegment);
+  auto [type, bytes, read] = read_offsets(segments, kLongestSegment);
   const SourcePtr offsets = source_from_bytes(type, std::move(bytes));
   std::uint64_t most = 0;
   for (std::uint64_t k = 0; k < offsets->size(); ++k) {

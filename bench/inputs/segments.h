@@ -15,7 +15,8 @@ struct Segments {
   std::string generator;  // "uniform:16", "power_law" or "one_giant"
   std::string file;
   std::optional<Type> asked_type;
-  // These two are set by counted().
+  // These are set by counted().
+  std::string read{};  // what was made of the file
   std::uint64_t count = 0;
   Type type = Type::i32;
 

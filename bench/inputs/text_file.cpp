@@ -158,8 +158,10 @@ void refuse_gaps(const File& file, const Table& table, const Row& row, Op op) {
 void check_width(const File& file, const Table& table, const Row& row) {
   const bool ends_in_gaps = table.gaps_are_nan && row.ends_in_delimiter &&
                             (table.delimiter != kBlanks || row.cells.empty());
-  if (row.cells.size() > table.most_cells ||
-      (row.cells.size() < table.fewest_cells && !ends_in_gaps)) {
+  // A footer is no row of missing cells.
+  const std::size_t fewest =
+      std::max<std::size_t>(table.fewest_cells, table.columns[0] > 0 ? 2 : 0);
+  if (row.cells.size() > table.most_cells || (row.cells.size() < fewest && !ends_in_gaps)) {
     const bool blames_header = row.line == table.first_line && table.header_line > 0;
     file.refuse_line(row.line,
                      fmt::format("the table is {} wide but this row is {}; put quotation marks "

@@ -30,6 +30,13 @@ def test_offsets_as_text(text):
     assert saved(HOST_SUM, "--input x.npy --segments cuts.txt").tolist() == [6, 0, 8]
 
 
+def test_it_says_which_lines_gave_no_offset():
+    Path("cuts.txt").write_text("0\n\n4\n")
+    said = " ".join(result_of("reduce", HOST_SUM, "--segments cuts.txt").stdout.split())
+    assert "Read cuts.txt: 2 numbers" in said
+    assert "passed over line 2 (empty)" in said
+
+
 def test_offsets_from_a_pipe():
     script = f'echo 0,2 | "$0" reduce {HOST_SUM} --input x.npy --segments - --save o.npy'
     assert execute(["sh", "-c", script, PROGRAM]).returncode == 0

@@ -123,7 +123,7 @@ def test_bf16_as_ml_dtypes_saves_it_and_as_bits():
     ("text", "flags", "n"),
     [
         ("k,v\na,1\nb,\nc,NA\nd,5\n", "--column v", 4),
-        ("k,v\na,\nb,1\nc,n/a\nd,5\ne\n", "--column v", 5),
+        ("k,v\na,\nb,1\nc,n/a\nd,5\ne,\n", "--column v", 5),
         ("7,1\n8,\n,\n9,5\n", "--column 2", 4),
         ('v\n""\n1\n\nnull\n5\n\n', "", 5),
     ],
@@ -133,6 +133,11 @@ def test_a_missing_cell_is_nan_for_the_operators_that_skip_nan(text, flags, n):
     result = result_of("reduce --device host --strategy exact --op nanmean --input a.csv", flags)
     assert (result.case["value"], result.case["n"]) == ("3", n)
     assert f"{n - 2} missing, and read as NaN" in result.case["notes"]["read"]
+
+
+def test_a_footer_is_no_row_of_missing_cells():
+    Path("a.csv").write_text("k,a,b\nx,1,2\ny,3,4\nSource: ours\n")
+    assert "--skip 4" in refusal("reduce --op nansum --input a.csv --axis 1")
 
 
 @pytest.mark.parametrize("cell", ["", "NA"])

@@ -102,6 +102,8 @@ void print_inputs(Records records) {
       if (account != record.outcome.notes.end())
         add_once(accounts, record.workload.data.files[k] + ": " + account->second);
     }
+    if (const Segments& segments = record.workload.segments; !segments.file.empty())
+      add_once(accounts, segments.file + ": " + segments.read);
   }
   for (const auto& account : accounts) print_wrapped("Read ", account);
 }
