@@ -101,11 +101,12 @@ std::vector<CheckInput> awkward_inputs(Form form) {
             segments(one_among(100, 9000, 0), 18002),
             segments({256, 255, 1, 257, 3327, 4096, 0, 4097, 1023, 8195}, 11)};
   }
+  // A short length may be a program of its own, so these are the special inputs' too.
   return matrices(form, {{257, 1},
                          {67, 2},
                          {1025, 3, 1},
-                         {64, 8},
-                         {7, 5, 0, 3},
+                         {64, 4},
+                         {7, 6, 0, 3},
                          {35, 17},
                          {33, 33, 3},
                          {16, 100, 0, 2},
@@ -123,8 +124,18 @@ std::vector<CheckInput> large_inputs(Form form) {
     return {segments({4, 0, 1, 9, 2}, 70001, 1),
             segments(one_among(500'001, 300, 1024), 301, 0, Type::i64)};
   }
+  return matrices(form, {{70001, 3}, {1030, 257, 1}, {3, 70001, 0, 2}});
+}
+
+std::vector<CheckInput> further_inputs(Form form) {
+  if (form == Form::whole) return {};
+  if (form == Form::segments) {
+    return {segments({5, 0, 300, 1}, 1001, 1, Type::u32),
+            segments({5, 0, 300, 1}, 1001, 1, Type::u64),
+            segments({1, 2, 1, 40, 1, 3, 9000, 1, 0, 1, 700}, 1100)};
+  }
   return matrices(
-      form, {{70001, 3}, {2, 2, 0, 70001}, {1030, 257, 1}, {3, 70001, 0, 2}, {2, (1 << 19) + 5}});
+      form, {{130, 5}, {512, 8}, {31, 16, 1}, {128, 1024}, {2, 2, 0, 70001}, {2, (1 << 19) + 5}});
 }
 
 std::vector<CheckInput> simulated_inputs(Form form, Type type) {

@@ -26,6 +26,8 @@ std::vector<CheckInput> empty_inputs(Form form);
 std::vector<CheckInput> awkward_inputs(Form form);
 // Several work-groups for every strategy, and more than 65,535 outputs.
 std::vector<CheckInput> large_inputs(Form form);
+// What only a full check has time for.
+std::vector<CheckInput> further_inputs(Form form);
 // Few and small enough for a simulator.
 std::vector<CheckInput> simulated_inputs(Form form, Type type);
 

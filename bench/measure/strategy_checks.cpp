@@ -38,7 +38,10 @@ class Checker {
     }
     if (check_.effort >= Effort::large)
       try_each(large_inputs(form), check_.effort == Effort::full ? std::min(span_, kUsualSpan) : 0);
-    if (check_.effort == Effort::full) try_long_runs();
+    if (check_.effort == Effort::full) {
+      try_each(further_inputs(form), kUsualSpan);
+      try_long_runs();
+    }
     if (ran_any_ || result_.status != CheckStatus::passed) return result_;
     return {CheckStatus::skipped, skip_reason_};
   }

@@ -1,6 +1,6 @@
 // Floating-point sums, and the norms, means and variances that follow from them, in integer
 // arithmetic. A term is a whole mantissa times a power of two, and a total is a long integer: of
-// 128 or 256 bits for a few elements with near exponents, and otherwise one that holds any.
+// 64 to 256 bits for a few elements with near exponents, and otherwise one that holds any.
 
 #include <algorithm>
 #include <array>
@@ -188,6 +188,7 @@ class FloatTally {
     const auto of_scalar = format_of(type).digits() + shifts.greatest - base;
     const auto of_count = std::bit_width(count * scalars_);
     const auto bits = (kSpread || kTerms != Terms::scalars ? 2 : 1) * (of_scalar + of_count);
+    if (bits <= 64) return alone_in<1>(x, y, count, base);
     if (bits <= 128) return alone_in<2>(x, y, count, base);
     return bits <= 256 ? alone_in<4>(x, y, count, base) : alone_in<kMostLimbs>(x, y, count, 0);
   }

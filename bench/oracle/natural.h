@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 namespace rb {
 
@@ -29,8 +30,9 @@ inline long double power_of_two(int exponent) {
     }
     return powers;
   }();
-  const std::uint64_t fine = 1023 + (exponent & 511);
-  return kCoarse[kSteps + (exponent >> 9)] * std::bit_cast<double>(fine << 52);
+  const auto fine = [](std::uint64_t near) { return std::bit_cast<double>((1023 + near) << 52); };
+  if (std::abs(exponent) < 1000) return fine(exponent);
+  return kCoarse[kSteps + (exponent >> 9)] * fine(exponent & 511);
 }
 
 // A whole number of 64-bit limbs. Every result must fit.
@@ -41,16 +43,13 @@ class Natural {
 
   // Adds amount * 2^shift.
   void add(Uint128 amount, unsigned shift) {
-    const unsigned first = shift / 64;
-    const Uint128 low = amount << (shift % 64);
-    const std::array<std::uint64_t, 4> words = {
-        static_cast<std::uint64_t>(low), static_cast<std::uint64_t>(low >> 64),
-        static_cast<std::uint64_t>(amount >> 65) >> (63 - shift % 64), 0};
-    Uint128 sum = 0;
-    for (unsigned limb = kIsShort ? 0 : first; limb < kLimbs; ++limb, sum >>= 64) {
-      if (!kIsShort && limb > first + 2 && sum == 0) break;
-      sum += Uint128{limbs_[limb]} + words[std::min(limb - first, 3U)];
-      limbs_[limb] = static_cast<std::uint64_t>(sum);
+    if constexpr (kLimbs == 1) {
+      limbs_[0] += static_cast<std::uint64_t>(amount) << (shift % 64);
+    } else if constexpr (kLimbs == 2) {
+      const Uint128 sum = (Uint128{limbs_[1]} << 64 | limbs_[0]) + (amount << (shift % 128));
+      limbs_ = {static_cast<std::uint64_t>(sum), static_cast<std::uint64_t>(sum >> 64)};
+    } else {
+      add_across_limbs(amount, shift);
     }
   }
 
@@ -96,6 +95,7 @@ class Natural {
   // These three take the number times 2^unit. They keep 63 or 64 bits, and set the last if anything
   // is left over. Rounding the result to f32 or f64 then gives what rounding the true number would.
   [[nodiscard]] long double rounded_to_odd(int unit) const {
+    if (kLimbs == 1) return limbs_[0] * power_of_two(unit);
     const int lowest = width() - 64;
     return (bits_from(lowest) | (any_below(lowest) ? 1 : 0)) * power_of_two(lowest + unit);
   }
@@ -115,18 +115,16 @@ class Natural {
   // Divided by two counts below 2^56; with `root`, the root of that.
   [[nodiscard]] long double quotient_rounded_to_odd(int unit, std::uint64_t one,
                                                     std::uint64_t other, bool root) const {
-    const int lowest = (width() - 255) & ~1;
-    Natural<4> top;
-    for (int limb = 0; limb < 4; ++limb) top.limbs_[limb] = bits_from(lowest + 64 * limb);
-    bool inexact = any_below(lowest);
-    if ((one | other) >> 32 == 0) {
-      inexact |= top.divide(one * other);
-    } else {
-      inexact |= top.divide(one);
-      inexact |= top.divide(other);
+    const bool are_small = (one | other) >> 30 == 0;
+    if (root || !are_small) {
+      auto [top, lowest] = leading<4>();
+      top.divide_to_odd(are_small ? one * other : one);
+      if (!are_small) top.divide_to_odd(other);
+      return root ? top.root_rounded_to_odd(unit + lowest) : top.rounded_to_odd(unit + lowest);
     }
-    top.limbs_[0] |= inexact ? 1 : 0;  // far below the 126 bits that a root looks at
-    return root ? top.root_rounded_to_odd(unit + lowest) : top.rounded_to_odd(unit + lowest);
+    auto [top, lowest] = leading<2>();
+    top.divide_to_odd(one * other);
+    return top.rounded_to_odd(unit + lowest);
   }
 
  private:
@@ -136,15 +134,40 @@ class Natural {
   // It is quicker to work through all of so few limbs than to branch.
   static constexpr bool kIsShort = kLimbs <= 4;
 
-  // Rounds down, and tells whether that left a remainder.
-  bool divide(std::uint64_t divisor) {
+  void add_across_limbs(Uint128 amount, unsigned shift) {
+    const unsigned first = shift / 64;
+    const Uint128 low = amount << (shift % 64);
+    const std::array<std::uint64_t, 4> words = {
+        static_cast<std::uint64_t>(low), static_cast<std::uint64_t>(low >> 64),
+        static_cast<std::uint64_t>(amount >> 65) >> (63 - shift % 64), 0};
+    Uint128 sum = 0;
+    for (unsigned limb = kIsShort ? 0 : first; limb < kLimbs; ++limb, sum >>= 64) {
+      if (!kIsShort && limb > first + 2 && sum == 0) break;
+      sum += Uint128{limbs_[limb]} + words[std::min(limb - first, 3U)];
+      limbs_[limb] = static_cast<std::uint64_t>(sum);
+    }
+  }
+
+  // All but one or two of the bits that kSome limbs hold, and the even place of the lowest. That
+  // one is set if any below it is.
+  template <int kSome>
+  [[nodiscard]] std::pair<Natural<kSome>, int> leading() const {
+    const int lowest = (width() - (64 * kSome - 2)) & ~1;
+    Natural<kSome> top;
+    for (int limb = 0; limb < kSome; ++limb) top.limbs_[limb] = bits_from(lowest + 64 * limb);
+    top.limbs_[0] |= any_below(lowest) ? 1 : 0;
+    return {top, lowest};
+  }
+
+  // Sets the last bit if there is a remainder. That bit must lie below those that are kept.
+  void divide_to_odd(std::uint64_t divisor) {
     std::uint64_t rest = 0;
     for (int limb = kLimbs - 1; limb >= 0; --limb) {
       const std::uint64_t word = limbs_[limb];
       limbs_[limb] = static_cast<std::uint64_t>((Uint128{rest} << 64 | word) / divisor);
       rest = word - limbs_[limb] * divisor;
     }
-    return rest != 0;
+    limbs_[0] |= rest != 0 ? 1 : 0;
   }
 
   [[nodiscard]] int width() const {

@@ -175,7 +175,8 @@ std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool
   add_with_ddof("large_mean", {far + 4, far + 7, far + 13, far + 16});
   add_with_ddof("other", {7});
   add_with_ddof("nan", {kNan, 7});
-  const Numbers level = long_run(far, far + 16, {3, 40, 700, 2052});
+  Numbers level(2000);
+  for (std::size_t k = 0; k < level.size(); ++k) level[k] = far + 97 * static_cast<double>(k % 3);
   inputs.push_back({"large_mean", describe(level), {source_of_numbers(type, level)}});
   return inputs;
 }

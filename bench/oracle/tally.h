@@ -7,11 +7,14 @@
 //   Expected alone(x, y, count) const;  // optional: quicker than add() and finish() on a copy
 #pragma once
 
+#include <bit>
 #include <cmath>
+#include <new>
 #include <vector>
 
 #include "core/problem.h"
 #include "inputs/parallel.h"
+#include "inputs/scalar.h"
 #include "oracle/oracle.h"
 
 namespace rb {
@@ -44,7 +47,8 @@ class TallyingOracle final : public Oracle {
     if (y.empty()) y = x;
     for (std::size_t k = 0; k < truths.size(); ++k) {
       const std::size_t at = (cuts[k] - cuts[0]) * bytes_;
-      std::construct_at(&truths[k], alone(x.data() + at, y.data() + at, cuts[k + 1] - cuts[k]));
+      // Made in place: copying fields that were just stored stalls the processor.
+      new (&truths[k]) Expected(alone(x.data() + at, y.data() + at, cuts[k + 1] - cuts[k]));
     }
   }
 
@@ -95,7 +99,9 @@ template <Type type>
 Expected rounded_once(long double result, long double magnitude, bool has_nan) {
   constexpr Type kResult = info(type).arithmetic;
   const auto number = static_cast<Stored<kResult>>(result);
-  return {Value::of(kResult, number), std::isfinite(number) ? result - number : 0, magnitude,
+  return {{kResult, std::bit_cast<Word<kResult>>(number)},
+          std::isfinite(number) ? result - number : 0,
+          magnitude,
           has_nan};
 }
 

@@ -61,16 +61,13 @@ bool is_sampled(const StrategyCheck& check) {
          });
 }
 
-// The check itself, and its like for each other form that the strategy takes.
-void add_forms(StrategyCheck check, const Strategy& strategy, const DeviceInfo& device,
-               std::vector<StrategyCheck>& checks) {
-  checks.push_back(check);
-  for (const Geometry& geometry : {Geometry::along({256, 256}, 1), Geometry::along({256, 256}, 0),
-                                   Geometry::segments(65536, 256, Type::i32)}) {
-    const Problem problem{check.op, check.type, geometry};
-    check.form = problem.form();
-    if (!strategy.refusal(problem, device, check.params)) checks.push_back(check);
-  }
+// Most strategies take only whole arrays, and their other checks would only be skipped.
+bool takes_form(const Strategy& strategy, const StrategyCheck& check, const DeviceInfo& device) {
+  const Geometry geometry = check.form == Form::segments
+                                ? Geometry::segments(65536, 256, Type::i32)
+                                : Geometry::along({256, 256}, check.form == Form::rows ? 1 : 0);
+  return check.form == Form::whole ||
+         !strategy.refusal({check.op, check.type, geometry}, device, check.params);
 }
 
 std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Catalogue& catalogue,
@@ -92,7 +89,9 @@ std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Cat
           const Workload workload{.device = device.id, .op = op, .type = type};
           const Params params =
               chosen.empty() ? chosen : make_case(workload, device, catalogue, name, chosen).chosen;
-          add_forms({name, op, type, params}, *strategy, device, checks);
+          for (const Form form : {Form::whole, Form::rows, Form::columns, Form::segments})
+            checks.push_back(
+                {.strategy = name, .op = op, .type = type, .params = params, .form = form});
         }
       }
     }
@@ -115,17 +114,14 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
   std::set<std::string> unmatched(patterns.begin(), patterns.end());
   std::set<std::string> seen;
   std::vector<ScheduledCheck> scheduled;
-  const auto offer = [&](const DeviceInfo& device, const std::string& name, bool by_default,
-                         Request request) {
-    bool wanted = patterns.empty() && by_default;
-    for (const auto& pattern : patterns) {
-      if (!check_matches(pattern, name)) continue;
-      unmatched.erase(pattern);
-      wanted = true;
-    }
-    if (wanted && seen.insert(device.id + name).second) {
+  const auto is_wanted = [&](const std::string& name, bool by_default) {
+    const auto matches = [&](const std::string& pattern) { return check_matches(pattern, name); };
+    return patterns.empty() ? by_default : std::ranges::any_of(patterns, matches);
+  };
+  const auto add = [&](const DeviceInfo& device, const std::string& name, Request request) {
+    std::erase_if(unmatched, [&](const auto& pattern) { return check_matches(pattern, name); });
+    if (seen.insert(device.id + name).second)
       scheduled.push_back({name, device.id, std::move(request)});
-    }
   };
 
   for (const DeviceInfo& device : devices) {
@@ -134,8 +130,9 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
       if (!checks.small) names.emplace_back(kEventTimerCheck);
       const bool by_default =
           !narrowed && selection.strategies.empty() && !checks.races && checks.inputs.empty();
-      for (const auto& name : names)
-        offer(device, name, by_default, DeviceCheckRequest{device, name});
+      for (const auto& name : names) {
+        if (is_wanted(name, by_default)) add(device, name, DeviceCheckRequest{device, name});
+      }
     }
     for (StrategyCheck& check : strategy_checks(selection, catalogue, device)) {
       using Effort = StrategyCheck::Effort;
@@ -144,8 +141,10 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
                      : checks.full  ? Effort::full
                                     : Effort::large;
       check.inputs = checks.inputs;
-      offer(device, check.name(), checks.full || narrowed || is_sampled(check),
-            StrategyCheckRequest{device, check});
+      if (is_wanted(check.name(), checks.full || narrowed || is_sampled(check)) &&
+          takes_form(*catalogue.find(check.strategy, device.backend), check, device)) {
+        add(device, check.name(), StrategyCheckRequest{device, check});
+      }
     }
   }
   if (!unmatched.empty()) {

@@ -1,4 +1,4 @@
-rb_test(measure SOURCES harness_test.cpp LIBRARIES rb_measure rb_worker)
+rb_test(measure SOURCES harness_test.cpp outputs_test.cpp LIBRARIES rb_measure rb_worker)
 
 if(RB_HAS_CUDA)
   add_library(fake_nvml SHARED fake_nvml.cpp)

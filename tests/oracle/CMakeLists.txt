@@ -1,4 +1,5 @@
-rb_test(oracle SOURCES pattern_test.cpp verdict_test.cpp LIBRARIES rb_inputs rb_oracle)
+rb_test(oracle SOURCES outputs_test.cpp pattern_test.cpp verdict_test.cpp
+  LIBRARIES rb_inputs rb_oracle)
 
 add_executable(print_truth print_truth.cpp)
 target_link_libraries(print_truth PRIVATE rb_oracle)

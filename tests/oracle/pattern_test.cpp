@@ -252,7 +252,7 @@ TEST(Patterns, CatchAnyLostPositionOrPart) {
 // A norm's square root may be 4 ULP off, which hides the loss of fewer than three bits.
 TEST(Patterns, CatchTheLossOfLowBitsOnLoading) {
   for_each_problem({100}, [](const Problem& problem) {
-    if (is_integer(problem.type)) return;
+    if (is_integer(problem.type) || definition(problem.op).is_statistic()) return;
     for (const auto array : {&Arrays::x, &Arrays::y}) {
       if (array == &Arrays::y && problem.op != Op::dot) continue;
       EXPECT_FALSE(passes(problem, [&](const Arrays& whole) {

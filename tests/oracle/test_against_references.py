@@ -1,6 +1,7 @@
-"""The oracle against exact fractions, NumPy and reference BLAS."""
+"""The oracle against exact fractions, long decimals, NumPy and reference BLAS."""
 
 import ctypes
+import decimal
 import glob
 import math
 import os
@@ -34,8 +35,8 @@ def result_dtype(op, type_):
 def oracle():
     with subprocess.Popen([PROGRAM], stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server:
 
-        def ask(op, type_, x, y=None, piece=1 << 20):
-            server.stdin.write(f"{op} {type_} {len(x)} {piece}\n".encode())
+        def ask(op, type_, x, y=None, piece=1 << 20, ddof=0):
+            server.stdin.write(f"{op} {type_} {len(x)} {piece} {ddof}\n".encode())
             for values in (x, y) if op == "dot" else (x,):
                 array = np.array(values, DTYPES[type_])
                 server.stdin.write((array.view("u2")[1::2] if type_ == "bf16" else array).tobytes())
@@ -81,8 +82,8 @@ def terms(op, x, y):
 
 def root(square):
     """Far more digits than any float has, and never a false tie."""
-    scaled = int(square * 4**1200)
-    floor = math.isqrt(scaled)
+    scaled = square * 4**1200
+    floor = math.isqrt(int(scaled))
     return Fraction(2 * floor + (floor * floor != scaled), 2**1201)
 
 
@@ -109,6 +110,7 @@ def test_float_sums_equal_exact_fractions(oracle, op, type_):
             total = magnitude = root(total)
         truth = oracle(op, type_, x, y, piece=4400 if n > 100 else 7)
         assert same(truth.value, rounded(total, result_dtype(op, type_))), (x, y)
+        assert oracle(op, type_, x, y, piece=0) == truth
         assert abs(Fraction(truth.magnitude) - magnitude) <= magnitude / 2**61
         if np.isfinite(truth.value):
             recovered = Fraction(float(truth.value)) + Fraction(truth.residual)
@@ -157,6 +159,91 @@ def test_ties_limits_and_special_values(oracle, op, type_, x, y, expected, paddi
     truth = oracle(op, type_, x + [0] * padding, y and y + [0] * padding)
     assert same(truth.value, float(expected))
     assert truth.has_nan == any(value is NAN for value in x + (y or []))
+
+
+def statistic(op, x, ddof):
+    """None where it is undefined."""
+    exact = [Fraction(value) for value in x.tolist() if not math.isnan(value)]
+    if op == "sum":
+        return Fraction(sum(exact))
+    if len(exact) <= ddof:
+        return None
+    mean = sum(exact) / len(exact)
+    variance = sum((value - mean) ** 2 for value in exact) / (len(exact) - ddof)
+    return {"mean": mean, "var": variance, "std": root(variance)}[op]
+
+
+@pytest.mark.parametrize("type_", REALS)
+@pytest.mark.parametrize("op", ["mean", "var", "std", "nansum", "nanmean", "nanvar", "nanstd"])
+def test_statistics_equal_exact_fractions(oracle, op, type_):
+    rng = np.random.default_rng(4)
+    for trial, n in enumerate([0, 1, 2, 2, 3, 5, 17] * 6 + [100, 601]):
+        x = draw(rng, type_, n)
+        if trial % 3 == 1:  # neighbours of one number, whose mean swamps their spread
+            step = 1 << 16 if type_ == "bf16" else 1
+            words = x.view(f"u{x.itemsize}")
+            words[:] = words[:1] ^ (rng.integers(0, 4, n) * step).astype(words.dtype)
+        if op.startswith("nan"):
+            x[rng.random(n) < 0.3] = NAN
+        ddof = trial % 4 if op.endswith(("var", "std")) else 0
+        true = statistic(op.removeprefix("nan"), x, ddof)
+        expected = NAN if true is None else rounded(true, result_dtype(op, type_))
+        for piece in (0, 7, 4400):
+            truth = oracle(op, type_, x, piece=piece, ddof=ddof)
+            assert same(truth.value, expected), (x, ddof, piece)
+            assert not truth.has_nan
+            if np.isfinite(expected):
+                recovered = Fraction(float(truth.value)) + Fraction(truth.residual)
+                assert abs(recovered - true) <= abs(true) / 2**61
+
+
+@pytest.mark.parametrize("type_", REALS)
+def test_logsumexp_equals_long_decimals(oracle, type_):
+    rng = np.random.default_rng(5)
+    dtype = result_dtype("logsumexp", type_)
+    for n in [1, 2, 3, 17, 300] * 4:
+        x = rng.integers(-255, 256, n) * 2.0 ** rng.integers(-8, 4)
+        with decimal.localcontext(prec=60):
+            true = Fraction(sum(decimal.Decimal(value).exp() for value in x.tolist()).ln())
+        for piece in (0, 7):
+            truth = oracle("logsumexp", type_, x, piece=piece)
+            error = Fraction(float(truth.value)) + Fraction(truth.residual) - true
+            assert abs(error) <= Fraction(truth.magnitude) / 2 ** (np.finfo(dtype).nmant + 8)
+
+
+@pytest.mark.parametrize("piece", [0, 1, 2])
+@pytest.mark.parametrize(
+    ("op", "type_", "x", "ddof", "expected"),
+    [
+        ("var", "f64", [1e9 + 4, 1e9 + 7, 1e9 + 13, 1e9 + 16], 1, 30),
+        ("std", "f32", [271.46] * 1500, 0, 0),
+        ("std", "f32", [2.0**66, 3 * 2.0**66], 0, 2.0**66),
+        ("var", "f32", [2.0**66, 3 * 2.0**66], 0, INF),
+        ("var", "f32", [8194, 0], 0, 4097**2 - 1),
+        ("var", "f32", [8194, -(2**-149)], 0, 4097**2 + 1),
+        ("var", "f32", [1, INF], 0, NAN),
+        ("nanvar", "f32", [7, NAN], 1, NAN),
+        ("mean", "f32", [2.0**127, 2.0**127], 0, 2.0**127),
+        ("mean", "f32", [INF, 1, 2], 0, INF),
+        ("mean", "f32", [INF, -INF], 0, NAN),
+        ("mean", "f32", [1, NAN], 0, NAN),
+        ("nanmean", "f32", [NAN, NAN, 2], 0, 2),
+        ("nansum", "f32", [NAN], 0, 0),
+        ("nanmax", "f32", [NAN, NAN, -2], 0, -2),
+        ("nanmax", "f16", [NAN, -INF], 0, -INF),
+        ("nanmin", "f64", [3, -NAN, 0, -0.0], 0, -0.0),
+        ("nanmin", "f32", [NAN], 0, NAN),
+        ("nanmax", "f32", [], 0, NAN),
+        ("logsumexp", "f64", [0, -40], 0, 4.248354255291589e-18),
+        ("logsumexp", "f32", [1000, 1000], 0, np.float32(1000 + math.log(2))),
+        ("logsumexp", "f32", [-INF, -INF], 0, -INF),
+        ("logsumexp", "f32", [INF, 0, INF], 0, INF),
+        ("logsumexp", "f32", [INF, 0, NAN], 0, NAN),
+        ("logsumexp", "f32", [], 0, -INF),
+    ],
+)
+def test_statistics_at_their_limits(oracle, op, type_, x, ddof, expected, piece):
+    assert same(oracle(op, type_, x, piece=piece, ddof=ddof).value, float(expected))
 
 
 @pytest.mark.parametrize("type_", INTEGERS)
