@@ -143,7 +143,7 @@ void check_extent(const Selection& selection, const std::vector<std::uint64_t>& 
 std::vector<Workload> samples_of_geometries(const DeviceInfo& device) {
   constexpr std::uint64_t kWidth = 1024;
   Workload sum{.device = device.id};
-  sum.n = std::max(default_sizes(sum, device).back() / (device.shares_host_memory() ? 4 : 1),
+  sum.n = std::max(default_sizes(sum, device).back() / (device.shares_host_memory() ? 16 : 1),
                    kWidth * kWidth);
   std::vector<Workload> samples(3, sum);
   for (const int axis : {1, 0}) {

@@ -23,7 +23,7 @@ std::string geometry_label(const Workload& workload) {
     const std::string rest = format_shape({shape.begin() + 1, shape.end()});
     return fmt::format("axis {} of n{}{}", *workload.axis, rest.empty() ? "" : "x", rest);
   }
-  const std::string width = format_count(shape[1]);
+  const std::string width = format_shape({shape[1]});
   return workload.axis == 1 ? "rows of " + width : width + (shape[1] == 1 ? " column" : " columns");
 }
 
@@ -43,7 +43,10 @@ bool is_out_of_place(const Record& record) {
 
 std::string format_shape(const Shape& shape) {
   std::string text;
-  for (const std::uint64_t extent : shape) text += (text.empty() ? "" : "x") + format_count(extent);
+  for (const std::uint64_t extent : shape) {
+    if (!text.empty()) text += 'x';
+    text += extent < 1 << 16 ? std::to_string(extent) : format_count(extent);
+  }
   return text;
 }
 

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>
@@ -50,39 +51,40 @@ Records decisive_size(const Series& series) {
   return size == series.sizes.rend() ? Records() : *size;
 }
 
-// What to use for one or several series, and the case that stands for them all.
 struct Advice {
   std::string text;
-  const Record* winner = nullptr;
+  std::vector<const Record*> winners;  // one case of each strategy that it names
 };
 
 Advice advice_on(const Series& series) {
   const Records size = decisive_size(series);
-  if (size.empty()) return {"nothing, because " + why_no_winner(series, series.sizes.back())};
+  if (size.empty()) return {"nothing, because " + why_no_winner(series, series.sizes.back()), {}};
   const Record& winner = *series.winner(size);
   const std::string lead = lead_of(series, size, winner);
   return {fmt::format("{}, {} GB/s at n = {}{}", strategy_label(winner),
                       format_speed(winner, series.seconds(winner)), format_count(winner.workload.n),
                       lead.empty() ? "" : ", " + lead),
-          &winner};
+          {&winner}};
 }
 
-// Of series that differ only in their geometry, those with the same winner share a line.
-std::vector<Advice> advice_on_family(std::span<const Series> family) {
-  std::vector<Advice> all;
+// "tuned for rows of 8, rows of 32; exact for 3 columns"
+Advice advice_by_geometry(std::span<const Series> family) {
+  Advice all;
+  Words clauses;
   for (const Series& series : family) {
-    const Advice own = advice_on(series);
+    const auto [text, winners] = advice_on(series);
+    const std::string lead = (winners.empty() ? text + "," : strategy_label(*winners[0])) + " for ";
     const std::string geometry = geometry_label(series.workload());
-    const std::string lead =
-        (own.winner != nullptr ? strategy_label(*own.winner) : own.text + ",") + " for ";
-    const auto same = std::ranges::find_if(
-        all, [&](const Advice& other) { return other.text.starts_with(lead); });
-    if (same == all.end()) {
-      all.push_back({lead + geometry, own.winner});
-    } else {
-      same->text += ", " + geometry;
+    const auto same =
+        std::ranges::find_if(clauses, [&](const auto& clause) { return clause.starts_with(lead); });
+    if (same != clauses.end()) {
+      *same += ", " + geometry;
+      continue;
     }
+    clauses.push_back(lead + geometry);
+    all.winners.insert(all.winners.end(), winners.begin(), winners.end());
   }
+  all.text = fmt::format("{}", fmt::join(clauses, "; "));
   return all;
 }
 
@@ -152,23 +154,25 @@ void print_summary(const std::vector<Series>& all, const std::vector<DeviceInfo>
 void print_recommendations(const std::vector<Series>& all, const std::vector<DeviceInfo>& devices,
                            const Catalogue& catalogue) {
   if (!all.empty()) print_heading("What to use");
+  const bool has_whole = std::ranges::any_of(all, &Workload::is_whole, &Series::workload);
   for (auto first = all.begin(), end = first; first != all.end(); first = end) {
     end = std::find_if_not(first + 1, all.end(), [&](const Series& next) {
       return differ_only_in_geometry(*first, next);
     });
     const bool is_alone = end - first == 1;
     const Workload workload = is_alone ? first->workload() : first->workload().without_geometry();
-    for (const auto& [text, winner] :
-         is_alone ? std::vector{advice_on(*first)} : advice_on_family({first, end})) {
-      const bool has_caveats = winner != nullptr && !winner->outcome.caveats.empty();
-      print_wrapped("  ",
-                    fmt::format("{} on {}: {}{}", input_label(workload), workload.device, text,
-                                has_caveats ? "; see its caveats" : ""),
-                    winner != nullptr ? Style::good : Style::warning);
-      if (winner == nullptr) continue;
+    const auto [text, winners] = is_alone ? advice_on(*first) : advice_by_geometry({first, end});
+    const bool has_caveats = std::ranges::any_of(
+        winners, [](const Record* winner) { return !winner->outcome.caveats.empty(); });
+    print_wrapped("  ",
+                  fmt::format("{} on {}: {}{}", input_label(workload), workload.device, text,
+                              has_caveats ? "; see its caveats" : ""),
+                  winners.empty() ? Style::warning : Style::good);
+    // Beside whole arrays, as in the default run, a command for each would fill the screen.
+    if (!is_alone && has_whole) continue;
+    for (const Record* winner : winners)
       print_line("    " +
                  how_to_get(*winner, device_by_id(devices, workload.device).backend, catalogue));
-    }
   }
 }
 
