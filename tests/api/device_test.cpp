@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <numeric>
+#include <random>
 #include <thread>
 
 #include "memory.h"
@@ -76,6 +77,65 @@ TEST_P(OnDevice, TouchesNothingOutsideItsViewsAtAnyAlignment) {
       const std::string after(work.read().data(), plan.workspace_bytes() + 2 * gap);
       EXPECT_EQ(after.substr(0, gap) + after.substr(after.size() - gap), std::string(2 * gap, 'w'));
     }
+  }
+}
+
+// The array is x[3][4][5] with x = 100 i + 10 j + k.
+TEST_P(OnDevice, TakesSeveralAxesAndAnyStrides) {
+  std::vector<float> elements;
+  for (int at = 0; at < 60; ++at) {
+    const int digits = at / 20 * 100 + at / 5 % 4 * 10 + at % 5;
+    elements.push_back(static_cast<float>(digits));
+  }
+  Memory<float> x(queue(), elements);
+  for (const auto& [strategy, params] : strategies()) {
+    if (strategy != "tuned" && strategy != "exact") continue;
+    // x[::-1, 1::2, :], and that twice over by a stride of 0.
+    const auto view = Geometry::over({3, 2, 2, 5}, {0, 1, 3}, {-20, 0, 10, 1}, 45);
+    Memory<float> means(queue(), {0, 0});
+    Plan(queue(), {Op::mean, Type::f32, view, {}, strategy, params})
+        .enqueue(queue(), x.view(), means.view());
+    EXPECT_THAT(means.read(), ElementsAre(112, 132)) << strategy;
+    if (strategy == "exact") continue;
+
+    Memory<std::int64_t> indices(queue(), {0, 0});
+    Plan(queue(), {Op::argmin, Type::f32, view, {}, strategy, params})
+        .enqueue(queue(), x.view(), indices.view());
+    EXPECT_THAT(indices.read(), ElementsAre(20, 20));
+  }
+}
+
+// The elements lie among NaN, and the outputs among markers. The sums cancel, so `exact` redoes
+// them.
+TEST_P(OnDevice, BadOffsetsOnADeviceTouchNothingElse) {
+  if (GetParam() == "host") GTEST_SKIP() << "the host refuses them";
+  constexpr int kN = 300'000;
+  constexpr int kSegments = 12;
+  std::vector<float> elements(3 * std::size_t{kN}, NAN);
+  for (int i = 0; i < kN; ++i) elements[kN + i] = std::array{1e30F, 1.0F, -1e30F}.at(i % 3);
+  Memory<float> x(queue(), elements);
+  for (const auto& [strategy, params] : strategies()) {
+    if (strategy != "exact") continue;
+    const Plan plan(
+        queue(),
+        {Op::sum, Type::f32, Geometry::segments(kN, kSegments, Type::i32), {}, strategy, params});
+    const auto sums = [&](const auto& offset_of) {
+      std::vector<int> offsets(kSegments + 1);
+      for (int k = 0; k <= kSegments; ++k) offsets[k] = offset_of(k);
+      Memory<int> cuts(queue(), offsets);
+      Memory<float> out(queue(), std::vector<float>(kSegments + 2, -1));
+      plan.enqueue(queue(), Inputs(x.view(kN, kN)).with_offsets(cuts.view()),
+                   out.view(1, kSegments));
+      return out.read();
+    };
+    std::minstd_rand random(1);
+    for (const int spread : {kN, kN, 3 * kN, 3 * kN, INT32_MAX}) {
+      const auto out = sums([&](int) { return static_cast<int>(random() % spread) - spread / 3; });
+      EXPECT_THAT(out, testing::Each(testing::Not(testing::IsNan())));
+      EXPECT_THAT((std::array{out.front(), out.back()}), ElementsAre(-1, -1));
+    }
+    const auto out = sums([](int k) { return 24'000 * k; });
+    EXPECT_EQ(std::count(out.begin(), out.end(), 8000), kSegments);
   }
 }
 

@@ -1,5 +1,5 @@
 rb_test(kernels
-  SOURCES broken_kernels_test.cpp property_test.cpp rig.cpp shipped_faults_test.cpp
+  SOURCES broken_kernels_test.cpp outputs_test.cpp property_test.cpp rig.cpp shipped_faults_test.cpp
   LIBRARIES rb_measure rb_worker)
 
 # A group larger than the device's limit is one of the shipped faults.

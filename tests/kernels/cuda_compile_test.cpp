@@ -4,7 +4,7 @@
 #include "backends/cuda/nvrtc_compiler.h"
 #include "core/names.h"
 #include "export/exporter.h"
-#include "jit/launch_plan.h"
+#include "jit/kernel_strategy.h"
 #include "jit/source_text.h"
 
 namespace rb {
@@ -18,9 +18,12 @@ const DeviceInfo kHopper{
     .features = {"atomics_64", "device_fence", "f32_subnormals", "f64", "float_atomics",
                  "group_wait", "ptx", "shuffles", "warp_reduce"}};
 
-void expect_compiles(const std::string& file, Op op, Type type, const Params& params = {}) {
-  const LaunchPlan plan = plan_launch(embedded_file(file), {op, type, 1 << 20}, kHopper, params,
-                                      {.aligned = type != Type::f64});
+void expect_compiles(const std::string& file, Op op, Type type, const Params& params = {},
+                     const Geometry& geometry = 1 << 20) {
+  const Problem problem{op, type, geometry};
+  const LaunchPlan plan =
+      plan_launch(embedded_file(file), problem, kHopper, params,
+                  {.aligned = type != Type::f64 && has_aligned_form(problem, kHopper)});
   ASSERT_EQ(plan.refusal, std::nullopt) << file;
   try {
     EXPECT_FALSE(compile_cuda(plan.source, 90).empty());
@@ -31,7 +34,7 @@ void expect_compiles(const std::string& file, Op op, Type type, const Params& pa
 
 TEST(CudaKernels, EveryStrategyCompiles) {
   for (const auto& file : embedded_files()) {
-    if (!file.first.starts_with("strategies/")) continue;
+    if (!file.first.starts_with("strategies/") || std::ranges::count(file.first, '/') > 1) continue;
     expect_compiles(file.first, Op::sum, Type::f32);
     expect_compiles(file.first, Op::dot, Type::f64);
   }
@@ -43,6 +46,19 @@ TEST(CudaKernels, EveryStrategyCompiles) {
   EXPECT_FALSE(compile_cuda(embedded_file("timing/gate.cu").text, 90).empty());
 }
 
+TEST(CudaKernels, EveryFormCompiles) {
+  for (const Geometry& geometry :
+       {Geometry::along({4096, 100}, 1), Geometry::along({64, 50'257}, 1),
+        Geometry::along({4096, 1001}, 0), Geometry::segments(1 << 20, 1000),
+        Geometry::over({30, 40, 50}, {0, 2})}) {
+    expect_compiles("strategies/any/exact.cl", Op::std, Type::f32, {}, geometry);
+  }
+  for (const std::string name : {"atomic", "item_per_output", "group_per_output"}) {
+    expect_compiles("strategies/any/" + name + ".cl", Op::argmax, Type::f64, {},
+                    Geometry::segments(1000, 10));
+  }
+}
+
 // The types take turns, so that each is met too.
 TEST(CudaKernels, EveryOperatorCompiles) {
   std::size_t turn = 0;
@@ -50,6 +66,8 @@ TEST(CudaKernels, EveryOperatorCompiles) {
     for (const Operator& op : kOperators) {
       while (!is_defined(op.id, kTypes.at(++turn % kTypes.size()).id)) {
       }
+      const bool has_no_atomic = op.family == Family::variance || op.family == Family::logsumexp;
+      if (has_no_atomic && file != std::string("strategies/tuned.cl")) continue;
       expect_compiles(file, op.id, kTypes.at(turn % kTypes.size()).id);
     }
   }

@@ -43,7 +43,7 @@ class ShippedFault : public OnBackend {
                        {x, info(op).inputs() == 2 ? x : nullptr}, params);
   }
 
-  // Every strategy gives `answer`. Only the sum-only strategies may skip.
+  // Every strategy gives `answer`. Only those for a few operators may skip.
   void expect(Op op, Type type, const Numbers& numbers, const std::string& answer,
               std::int64_t stride = 1, std::uint64_t offset = 0) {
     for (const auto& strategy : rig->strategies()) {
@@ -51,7 +51,7 @@ class ShippedFault : public OnBackend {
       SCOPED_TRACE(fmt::format("{} of {} elements by {}", info(op).name, numbers.size(), name));
       const Outcome outcome = reduce(*strategy, op, type, numbers, {}, stride, offset);
       const bool is_float_sum = info(op).family == Family::additive && !is_integer(type);
-      if (!is_float_sum && (name == "exact" || name == "compensated")) {
+      if (name == "exact" ? !has_exact_form(op, type) : name == "compensated" && !is_float_sum) {
         EXPECT_EQ(outcome.status, Status::skipped);
       } else {
         EXPECT_EQ(outcome.value, answer) << outcome.reason;

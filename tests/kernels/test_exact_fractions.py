@@ -1,6 +1,7 @@
 """The exact strategy on every device and in both shapes, against Python's exact fractions."""
 
 import json
+import math
 import os
 import subprocess
 from fractions import Fraction
@@ -92,3 +93,51 @@ def test_dot(tmp_path, name, type_name):
     truth = rounded(sum(Fraction(x) * Fraction(y) for x, y in pairs), dtype).tobytes()
     got = answers(tmp_path, "dot", list(scattered(pairs, dtype, 2).T))
     assert got == dict.fromkeys(got, truth)
+
+
+def root(value):
+    """Near enough to round as the root does: its last bit is set if anything was cut off."""
+    scaled = value * 4**2400
+    whole = math.isqrt(int(scaled))
+    return Fraction(2 * whole + (whole * whole != scaled), 2**2401)
+
+
+def variance(terms):
+    mean = sum(terms) / len(terms)
+    return sum((term - mean) ** 2 for term in terms) / (len(terms) - 1)
+
+
+FORMULAS = {
+    "sum": sum,
+    "mean": lambda terms: sum(terms) / len(terms),
+    "nrm2": lambda terms: root(sum(term**2 for term in terms)),
+    "var": variance,
+    "std": lambda terms: root(variance(terms)),
+}
+
+
+def hard_rows(dtype):
+    """Rows of six: ties, equal elements, large means, and both ends of the range."""
+    limits, random = np.finfo(dtype), np.random.default_rng(3)
+    normal = random.standard_normal((40, 6))
+    exponents = [0, limits.minexp - 5, limits.minexp // 2, limits.maxexp // 2, limits.maxexp - 3]
+    rows = [np.ldexp(normal, exponent) for exponent in exponents]
+    rows += [normal + mean for mean in (1e2, 1e4, 1e9)] + [np.full((1, 6), 271.46)]
+    rows.append(np.ldexp(normal, random.integers(limits.minexp, limits.maxexp - 3, (40, 6))))
+    rows.append(np.ldexp(random.integers(-3, 4, (200, 6)), -limits.nmant * random.integers(0, 3, (200, 6))))
+    rows += [np.pad([terms], [(0, 0), (0, 6 - len(terms))]) for terms in hard_sums(dtype).values() if len(terms) <= 6]
+    return np.concatenate(rows).astype(dtype)
+
+
+@pytest.mark.parametrize("type_name", DTYPES)
+@pytest.mark.parametrize("op", FORMULAS)
+@pytest.mark.parametrize("device", ["host", "opencl:0"])
+def test_each_row(tmp_path, device, op, type_name):
+    dtype = DTYPES[type_name]
+    rows = hard_rows(dtype)
+    np.save(tmp_path / "in.npy", rows)
+    command = f"reduce --device {device} --strategy exact --op {op} --input in.npy --axis 1 --save out.npy"
+    command += " --ddof 1" if op in ("var", "std") else ""
+    subprocess.run([os.environ["REDUCEBENCH"], *command.split()], cwd=tmp_path, check=True)
+    truths = [rounded(FORMULAS[op]([Fraction(x) for x in row]), dtype) for row in rows.tolist()]
+    assert np.load(tmp_path / "out.npy").tobytes() == np.array(truths).tobytes()
