@@ -55,6 +55,7 @@ std::vector<Declaration> declarations_in(const std::string& source) {
 std::string name_of(const Declaration& declaration) {
   const auto tokens = tokens_of(declaration.code);
   const auto before = [&](const char* token) { return *(std::ranges::find(tokens, token) - 1); };
+  if (mentions(declaration.code, "CL_TARGET_OPENCL_VERSION")) return "";  // a header reads it
   if (tokens[0] == "#") return tokens.size() > 2 && tokens[1] == "define" ? tokens[2] : "";
   if (tokens[0] == "using" && tokens.size() > 2 && tokens[2] == "=") return tokens[1];
   if (tokens[0] == "typedef") {

@@ -64,7 +64,7 @@ std::uint64_t shape_value(const Params& params, const std::string& name) {
                                found->second, kLargestShape));
 }
 
-// The work-items that a problem needs. ITEMS and PER_OUTPUT are never both in force.
+// The work-items that a problem needs: by ITEMS for a whole array, by PER_OUTPUT for a matrix.
 struct Demand {
   Demand(const KernelFile& file, const Problem& problem, const Params& resolved)
       : count(file.takes_matrix() ? problem.outputs() : problem.n()),
@@ -121,12 +121,15 @@ std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
       {"GROUP_SIZE", std::to_string(std::min(kUsualGroupSize, limits.max_group_size)),
        powers(device.is_cpu() ? 8 : 32, std::min(limits.max_group_size, 1024UL), 2),
        "items in a group"},
-      file_.takes_matrix() ? Parameter{kPerOutput,
-                                       default_per_output(code_),
-                                       {},
-                                       "items for each output: group, item or a number"}
-                           : Parameter{"ITEMS", "1", powers(1, 256, 2), "elements for each item"},
+      {"ITEMS", "1", powers(1, 256, 2), "elements for each item"},
       {"GROUPS", "", powers(limits.compute_units, 32 * limits.compute_units, 2), "a fixed grid"}};
+  if (file_.takes_matrix()) {
+    if (!mentions(code_, "ITEMS")) all.erase(all.begin() + 1);
+    all.push_back({kPerOutput,
+                   default_per_output(code_),
+                   {},
+                   "items for each output: group, item or a number"});
+  }
   for (const auto& [name, value] : params) {
     const bool is_new = std::ranges::none_of(
         all, [&given = name](const Parameter& known) { return known.name == upper(given); });
@@ -169,7 +172,11 @@ std::string UserStrategy::source(const Params& resolved) const {
   for (const auto& [name, value] : resolved) {
     const auto defined = file_definition(code_, name);
     if (mentions(code_, name) && (!defined || defined->yields)) {
-      definitions += fmt::format("#define {} {}\n", name, value);
+      const bool may_be_word = name == kPerOutput && file_.takes_matrix();
+      definitions += fmt::format(
+          "#define {} {}\n", name,
+          may_be_word ? std::to_string(items_per_output(value, shape_value(resolved, "GROUP_SIZE")))
+                      : value);
     }
   }
   return definitions + file_.text;

@@ -110,12 +110,12 @@ def row_argmax(bench):
     """A kernel for rows that writes only indices, of 32 bits."""
     return bench.write(
         "row_argmax.cl",
-        """__kernel void best(__global const float* x, ulong rows, ulong cols, __global int* index) {
+        """__kernel void best(__global const float* x, ulong rows, ulong cols, __global int* out) {
   const ulong row = get_global_id(0);
   if (row >= rows) return;
   int at = 0;
   for (int i = 1; i < cols; ++i) at = x[row * cols + i] > x[row * cols + at] ? i : at;
-  index[row] = at;
+  out[row] = at;
 }
 """,
     ), ["--op=argmax", "--args=x,rows,cols,out_index", "--axis=1"]

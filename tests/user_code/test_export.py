@@ -12,7 +12,7 @@ def build(bench, *flags):
     """Builds the program with the command that was printed, and returns a way to run it."""
     output = bench("export", "--device=opencl:0", "--out=far away", *flags)
     command, program = re.search(r"try: (.*) && (\./\S+) \d+", output).groups()
-    subprocess.run(command.replace("-O2", "-O0"), shell=True, cwd=bench.folder, check=True)
+    subprocess.run(command.replace("-O2", "-O0 -Werror"), shell=True, cwd=bench.folder, check=True)
     folder = bench.folder / "far away"
 
     def run(*arrays):
@@ -162,7 +162,9 @@ def test_what_cannot_be_exported(bench, flags, message):
 
 def test_the_host_is_told_the_geometry(bench):
     flags = ["--device=host", "--strategy=exact", "--op=std", "--ddof=1", "--shape=nx8", "--axis=0"]
-    assert ".geometry = Geometry::along({8, 8}, 0) .ddof = 1" in bench("export", *flags, "--size=64")
+    assert ".geometry = Geometry::along({8, 8}, 0) .ddof = 1" in bench(
+        "export", *flags, "--size=64"
+    )
 
 
 def test_a_file_that_differs_is_not_overwritten(bench):

@@ -45,8 +45,8 @@ def test_direct_starts_each_output_at_the_identity(bench):
 }""",
     )
     flags = ["--args=x,rows32,cols32,out", "--finish=direct", "--op=min", "--type=i32"]
-    cases = bench.reduce(kernel, *flags, "--shape=65x10", "--param=PER_OUTPUT=4,3")
-    assert [case["status"] for case in cases] == ["ok", "skipped"]
+    cases = bench.reduce(kernel, *flags, "--shape=65x10", "--param=PER_OUTPUT=4,3,item")
+    assert [case["status"] for case in cases] == ["ok", "skipped", "ok"]
     assert cases[0]["notes"]["groups"] == "2"
     assert "does not divide" in cases[1]["reason"]
 
@@ -100,11 +100,16 @@ def test_a_whole_arrays_variance_must_be_finished_on_the_device(bench):
         ("starter.cl --shape 4x8 --axis 1", "takes 4 arguments"),
         ("starter.cl --shape 4x8 --axis 1 --args x,n,out,scratch", "needs rows or cols"),
         ("starter.cl --size 99 --segments power_law", "only whole arrays"),
-        ("starter_rows.cl --size 99 --segments power_law --args x,rows,cols,out,scratch", "offsets"),
+        (
+            "starter_rows.cl --size 99 --segments power_law --args x,rows,cols,out,scratch",
+            "offsets",
+        ),
         ("starter_rows.cl --shape 4x8 --args x,rows32,cols,out,scratch", "`ulong rows`"),
         ("starter_rows.cl --shape 4x8 --axis 1 --param PER_OUTPUT=warp", "give group, item"),
     ],
 )
 def test_refusals(bench, flags, message):
     kernel, *others = flags.split()
-    assert message in bench("reduce", "--kernel", kernel, "--strategy", kernel[:-3], *others, status=2)
+    assert message in bench(
+        "reduce", "--kernel", kernel, "--strategy", kernel[:-3], *others, status=2
+    )
