@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <ranges>
+#include <span>
 #include <utility>
 
 #include "core/text.h"
@@ -45,15 +45,16 @@ LaunchPlan plan_for(const KernelStrategy& strategy, const Problem& problem,
 void declare_variables(const LaunchPlan& plan, std::vector<std::string>& body) {
   const auto prepend = [&](std::string line) { body.insert(body.begin(), std::move(line)); };
   for (std::size_t count = plan.variables.size();; --count) {
-    for (const auto& [condition, after] : plan.premises | std::views::reverse) {
-      if (after == count) prepend(fmt::format("suits({});", condition));
+    for (auto premise = plan.premises.rbegin(); premise != plan.premises.rend(); ++premise) {
+      if (premise->after == count) prepend(fmt::format("suits({});", premise->condition));
     }
     if (count == 0) return;
-    const auto& [name, formula] = plan.variables[count - 1];
+    const std::string& name = plan.variables[count - 1].first;
     if (!mentions(code_of(fmt::format("{}", fmt::join(body, "\n"))), name)) continue;
-    const bool is_first =
-        std::ranges::count(plan.variables | std::views::take(count) | std::views::keys, name) == 1;
-    prepend(fmt::format("{}{} = {};", is_first ? "i64 " : "", name, formula.text));
+    const auto is_same = [&](const auto& other) { return other.first == name; };
+    const bool is_first = std::ranges::none_of(std::span(plan.variables).first(count - 1), is_same);
+    prepend(fmt::format("{}{} = {};", is_first ? "i64 " : "", name,
+                        plan.variables[count - 1].second.text));
   }
 }
 
@@ -79,7 +80,7 @@ void add_passes(const LaunchPlan& plan, bool is_built_in, Backend backend,
                                           "out",
                                           "offset",
                                           "u32(" + partials + ")"};
-    for (const Formula& given : plan.given | std::views::values) {
+    for (const auto& [name, given] : plan.given) {
       arguments.push_back(given.is_constant ? "i64{" + given.text + "}" : given.text);
     }
     const std::string condition = fmt::format("{}", fmt::join(conditions, " && "));
