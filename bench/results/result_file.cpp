@@ -51,8 +51,11 @@ std::string result_path(const std::string& pattern, const std::optional<Rank>& r
   }
   path =
       std::regex_replace(path, std::regex(R"(\{rank\})"), std::to_string(rank ? rank->global : 0));
-  path = std::regex_replace(path, std::regex(R"(\{date\})"),
-                            fmt::format("{:%Y%m%d-%H%M%S}", fmt::localtime(std::time(nullptr))));
+  const std::time_t now = std::time(nullptr);
+  std::tm local{};
+  localtime_r(&now, &local);
+  path =
+      std::regex_replace(path, std::regex(R"(\{date\})"), fmt::format("{:%Y%m%d-%H%M%S}", local));
   return std::regex_replace(path, std::regex(R"(\{host\})"), host_name());
 }
 
