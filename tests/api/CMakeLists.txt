@@ -1,5 +1,5 @@
 # These see only what a user does: the public headers and the shared library.
-rb_test(api SOURCES device_test.cpp errors_test.cpp host_test.cpp opencl_test.cpp
+rb_test(api SOURCES device_test.cpp errors_test.cpp host_test.cpp opencl_test.cpp semantics_test.cpp
   LIBRARIES reducebench::reducebench rb_options OpenCL::OpenCL)
 target_compile_definitions(api_test PRIVATE CL_TARGET_OPENCL_VERSION=120)
 

@@ -66,9 +66,9 @@ TEST(HostStrategies, CoverWhatTheyPromise) {
     }
     return count;
   };
-  EXPECT_EQ(covered("tuned"), 7 * 8 + 4 * 6 + 3 * 4);
-  EXPECT_EQ(covered("compensated"), 4 * 4);
-  EXPECT_EQ(covered("exact"), 4 * 4);
+  EXPECT_EQ(covered("tuned"), 7 * 8 + 4 * 6 + 3 * 4 + 10 * 4);
+  EXPECT_EQ(covered("compensated"), 5 * 4);
+  EXPECT_EQ(covered("exact"), 11 * 4 + 6);
   EXPECT_EQ(covered("std_accumulate"), 5 * 6 + 2 + 3 * 4);
 }
 

@@ -9,8 +9,8 @@ namespace rb::host {
 // Totals in two levels, so that the chain of roundings over n calls is about the root of n long.
 class Cascade {
  public:
-  Cascade(const LaneKernel& kernel, Totals first, Totals second)
-      : kernel_(kernel), recent_{first, true}, older_{second, true} {}
+  Cascade(const LaneKernel& kernel, Totals first, Totals second, Totals spare)
+      : kernel_(kernel), recent_{first, true, spare}, older_{second, true, spare} {}
 
   // For one more call of the kernel on `count` outputs.
   Target next(std::size_t count) {
@@ -19,7 +19,7 @@ class Cascade {
       calls_ = 0;
       ++most_calls_;
     }
-    return {recent_.totals, std::exchange(recent_.fresh, false)};
+    return {recent_.totals, std::exchange(recent_.fresh, false), recent_.spare};
   }
 
   // Brings both levels into one. Further calls add to that, and may be on fewer outputs.

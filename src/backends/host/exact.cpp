@@ -1,28 +1,13 @@
 // The true sum, rounded once. A tile is first summed in f64 vectors, and that sum is kept if the
 // processor's inexact flag shows that nothing was rounded. Any other tile goes through integer
 // bins, a term at a time. Both feed one long accumulator, so the path cannot change the answer.
-#include <cfenv>
-
 #include "backends/host/exact_totals.h"
 #include "backends/host/exponent_bins.h"
+#include "backends/host/inexact_flag.h"
 #include "backends/host/threaded_strategy.h"
 
 namespace rb::host {
 namespace {
-
-bool rounding_happened() { return std::fetestexcept(FE_INEXACT) != 0; }
-
-void forget_rounding() {
-  if (rounding_happened()) std::feclearexcept(FE_INEXACT);  // clearing costs far more than testing
-}
-
-// Valgrind and some emulators never raise the flag.
-bool inexact_flag_works() {
-  forget_rounding();
-  volatile double third = 1;
-  third = third / 3;
-  return rounding_happened();
-}
 
 // A vector kernel that is exact on some data. After each failure in a row it sits out more tiles,
 // so data that defeats it pays little for the attempts.
@@ -88,8 +73,7 @@ class ExactSum {
   static constexpr std::size_t kScratchBytes = sizeof(Bins);
 
   ExactSum(Type type, const Kernels& kernels) {
-    static const bool can_prove = inexact_flag_works();
-    if (!can_prove) return;
+    if (!inexact_flag_works()) return;
     if (kShortTerms) wide_ = kernels.sum(Summation::wide, kind, type);
     if constexpr (kLongTerms) {
       split_ = kernels.f64_products(kind);

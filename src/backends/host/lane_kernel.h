@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "backends/host/gather.h"
 #include "core/problem.h"
 
 namespace rb::host {
@@ -22,6 +23,7 @@ struct Totals {
 struct Target {
   Totals totals;
   bool fresh;
+  Totals spare;  // as large, and free for the call to use
 };
 
 // With one input, `y` equals `x`.
@@ -32,6 +34,7 @@ struct Elements {
   // stands for each output's first element in this call.
   const std::byte* origins;
   std::uint64_t first_index;  // of that element, within its output
+  std::int64_t ahead = 0;     // bytes from each element to what is worth prefetching
 };
 
 // A matrix with a column for each output.
@@ -40,14 +43,23 @@ struct Block : Elements {
   std::size_t width;
   std::int64_t pitch;        // elements from row to row
   std::uint64_t index_step;  // and indices
-  std::int64_t ahead;        // bytes from each element to what is worth prefetching
 };
 
 // A run of contiguous elements for each output.
 struct Runs : Elements {
   std::size_t count;
-  const std::int64_t* starts;
-  const std::int64_t* lengths;
+  std::int64_t length;  // of each, or the greatest
+  std::int64_t pitch;   // elements from run to run
+  // Runs that differ in length, or are not evenly spaced, are listed instead.
+  const std::int64_t* starts = nullptr;
+  const std::int64_t* lengths = nullptr;
+
+  [[nodiscard]] std::int64_t start_of(std::size_t run) const {
+    return starts != nullptr ? starts[run] : static_cast<std::int64_t>(run) * pitch;
+  }
+  [[nodiscard]] std::int64_t length_of(std::size_t run) const {
+    return lengths != nullptr ? lengths[run] : length;
+  }
 };
 
 // How many elements each output had.
@@ -61,22 +73,27 @@ inline Type lane_type(const Problem& problem) { return info(problem.working_type
 
 class LaneKernel {
  public:
-  struct Shape {
+  struct Traits {
     std::size_t fields;      // of an accumulator
     std::size_t lane_bytes;  // of a field
     bool takes_origins;
+    // Makes `count` contiguous rows of `length` elements the columns of a matrix with this pitch.
+    // `count` is a multiple of kMostLanes.
+    void (*transpose)(std::byte* to, std::size_t pitch, const std::byte* rows, std::size_t count,
+                      std::size_t length);
+    decltype(Gather::strided) gather_f16;  // with the instruction that converts them
   };
 
-  explicit LaneKernel(Shape shape) : shape_(shape) {}
+  explicit LaneKernel(Traits traits) : traits_(traits) {}
   virtual ~LaneKernel() = default;
 
-  [[nodiscard]] const Shape& shape() const { return shape_; }
+  [[nodiscard]] const Traits& traits() const { return traits_; }
   [[nodiscard]] Totals from_output(Totals totals, std::size_t output) const {
-    return {totals.first + output * shape_.lane_bytes, totals.pitch};
+    return {totals.first + output * traits_.lane_bytes, totals.pitch};
   }
 
-  virtual void across(const Block& block, Target target) const = 0;
-  virtual void along(const Runs& runs, Target target) const = 0;
+  virtual void across(const Block& block, const Target& target) const = 0;
+  virtual void along(const Runs& runs, const Target& target) const = 0;
   // Adds `from`, whose indices are too low by `shift`.
   virtual void merge(Totals into, Totals from, std::size_t count, std::uint64_t shift) const = 0;
   // Writes exactly `count` answers. Lists the outputs whose answers are in doubt, and returns their
@@ -84,13 +101,8 @@ class LaneKernel {
   virtual std::size_t finish(Totals totals, std::size_t count, Lengths lengths, std::byte* out,
                              std::uint32_t* doubts) const = 0;
 
-  // Makes `count` contiguous rows of `length` elements the columns of a matrix with this pitch.
-  // `count` is a multiple of kMostLanes.
-  virtual void transpose(std::byte* to, std::size_t pitch, const std::byte* rows, std::size_t count,
-                         std::size_t length) const = 0;
-
  private:
-  Shape shape_;
+  Traits traits_;
 };
 
 }  // namespace rb::host

@@ -41,11 +41,14 @@ Layout::Layout(const Problem& problem, std::uint64_t strip)
     period = kept.back().extent;
     batch_size = round_up(ceil_div(period, ceil_div(period, strip)), kMostLanes);
   } else {
-    constexpr std::uint64_t kBatchElements = 2048;
     const std::uint64_t typical = std::max<std::uint64_t>(segments ? length / outputs : length, 1);
     if (!segments && length < kShortRow && outputs > 1) walk = Walk::transposed;
     period = outputs;
-    batch_size = std::min(kMostRows, round_up(ceil_div(kBatchElements, typical), kMostLanes));
+    // A batch fits on a walker's stage. What is transposed must also stay in the nearest cache.
+    const std::uint64_t elements =
+        walk == Walk::transposed || segments ? kStageLength / 2 : kStageLength;
+    batch_size = std::clamp<std::uint64_t>(elements / typical / kMostLanes * kMostLanes, kMostLanes,
+                                           segments ? kMostSegments : kMostRows);
   }
   batches_per_period = ceil_div(period, batch_size);
 }

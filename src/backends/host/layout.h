@@ -17,9 +17,12 @@ enum class Walk {
 // From this length a row is read as a matrix of one column, which gives it several streams.
 inline constexpr std::uint64_t kLongRow = 1 << 15;
 // Below this length, folding a row's lanes costs more than transposing it.
-inline constexpr std::uint64_t kShortRow = 32;
+inline constexpr std::uint64_t kShortRow = 17;
 // Outputs in a batch that is not walked across.
-inline constexpr std::uint64_t kMostRows = 256;
+inline constexpr std::uint64_t kMostRows = 1024;
+inline constexpr std::uint64_t kMostSegments = 128;
+// The elements that are gathered at a time.
+inline constexpr std::uint64_t kStageLength = 4096;
 
 // A problem's dimensions, in the order that reads memory best.
 struct Layout {

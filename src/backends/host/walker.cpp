@@ -12,12 +12,19 @@ namespace {
 constexpr std::uint64_t kRowsAtOnce = 8;
 // A narrower matrix is viewed as one whose rows each hold several of its own.
 constexpr std::size_t kLeastWidth = 512;
-constexpr std::int64_t kPrefetchBytes = 1024;
 constexpr auto kOverrun = static_cast<std::int64_t>(kMostLanes);
 
 template <class Array>
 std::byte* bytes_of(Array& array) {
   return reinterpret_cast<std::byte*>(array.data());
+}
+
+// AMD's processors follow plain streams faster when they are left to it.
+std::int64_t prefetch_distance() {
+#ifdef __x86_64__
+  if (__builtin_cpu_is("amd")) return 0;
+#endif
+  return 1024;
 }
 
 bool is_nan(const std::byte* real, std::size_t width) {
@@ -42,10 +49,14 @@ Feed::Feed(const Problem& problem, const LaneKernel& lanes, Type stored)
       stored_bytes(static_cast<std::int64_t>(info(stored).bytes)),
       lane_bytes(static_cast<std::int64_t>(info(lane_type(problem)).bytes)),
       limit(static_cast<std::int64_t>(problem.extent() * info(problem.type).bytes) / stored_bytes),
-      strip(strip_for(lanes)) {}
+      strip(strip_for(lanes)),
+      ahead(prefetch_distance()) {
+  if (stored == Type::f16 && lane_type(problem) == Type::f32)
+    gather.strided = lanes.traits().gather_f16;
+}
 
 std::uint64_t Feed::strip_for(const LaneKernel& lanes) {
-  const std::size_t each = lanes.shape().fields * lanes.shape().lane_bytes;
+  const std::size_t each = lanes.traits().fields * lanes.traits().lane_bytes;
   return std::min(Walker::kMostStrip, std::bit_floor(Walker::kTotalsBytes / each));
 }
 
@@ -55,18 +66,14 @@ Totals Walker::totals_of(const Layout& layout, Range outputs, Range elements, st
   if (layout.walk == Walk::across) {
     return across(layout, offset + place_of(layout.kept, outputs.first), outputs.count, elements);
   }
-  const std::span starts(scratch_.starts[0].data(), outputs.count);
-  list_places(layout.kept, outputs, starts.data());
-  for (std::int64_t& start : starts) start += offset;
-  return along(layout, starts, elements);
+  return along(layout, offset, outputs, elements);
 }
 
-Totals Walker::totals_of(std::span<const std::int64_t> starts, const std::int64_t* lengths) {
-  Runs runs{{}, starts.size(), starts.data(), lengths};
-  if (feed_.kernel.shape().takes_origins) {
+Totals Walker::totals_of(Runs runs) {
+  if (needs_origins(runs, can_read(runs, 0, 1))) {
     constexpr std::array kContiguous = {Dimension{0, 1}};
     for (std::size_t k = 0; k < runs.count; ++k)
-      choose_origin(k, starts[k], kContiguous, lengths[k]);
+      choose_origin(k, runs.starts[k], kContiguous, runs.lengths[k]);
     runs.origins = origin(0);
   }
   Cascade cascade = cascade_for(runs.count);
@@ -83,7 +90,7 @@ Totals Walker::across(const Layout& layout, std::int64_t corner, std::size_t wid
          2 * folded * kRowsAtOnce <= std::min(inner.extent, elements.count)) {
     folded *= 2;
   }
-  if (feed_.kernel.shape().takes_origins) {
+  if (feed_.kernel.traits().takes_origins) {
     feed_.gather.strided(origin(0), x_ + corner * feed_.stored_bytes, stride, width);
     for (std::size_t k = 0; feed_.skips_nan && k < width; ++k) {
       choose_origin(k, corner + times(k, stride), layout.reduced, layout.length);
@@ -104,7 +111,7 @@ Totals Walker::across(const Layout& layout, std::int64_t corner, std::size_t wid
            left >> std::countr_zero(fold), times(fold, inner.stride), fold, fold * width, stride},
           cascade);
     });
-    const auto [totals, is_empty] = cascade.collapse(fold * width);
+    const auto [totals, is_empty, spare] = cascade.collapse(fold * width);
     if (fold == 1) return totals;
     const std::size_t half = fold / 2 * width;
     if (!is_empty)
@@ -133,8 +140,8 @@ void Walker::add_rows(const Rows& rows, Target target) {
               rows.count,
               rows.width,
               rows.pitch,
-              rows.index_step,
-              kPrefetchBytes};
+              rows.index_step};
+  block.ahead = feed_.ahead;
   const std::int64_t last_row =
       rows.place + std::max<std::int64_t>(times(rows.count - 1, rows.pitch), 0);
   if (!feed_.converts && rows.stride == 1 &&
@@ -155,62 +162,93 @@ void Walker::add_rows(const Rows& rows, Target target) {
                              input + first + place * feed_.stored_bytes, rows.stride, block.width);
       }
     });
-    feed_.kernel.across(block, {feed_.kernel.from_output(target.totals, column), target.fresh});
+    feed_.kernel.across(
+        block, {feed_.kernel.from_output(target.totals, column), target.fresh, target.spare});
   }
 }
 
-Totals Walker::along(const Layout& layout, std::span<const std::int64_t> starts, Range elements) {
+Totals Walker::along(const Layout& layout, std::int64_t offset, Range outputs, Range elements) {
   const Dimension inner = layout.reduced.back();
-  Runs runs{{}, starts.size(), starts.data(), scratch_.lengths[0].data()};
-  const bool is_one_call =
-      !feed_.converts && inner.stride == 1 && elements.count == inner.extent &&
-      layout.reduced.size() == 1 &&
-      std::ranges::max(starts) + times(inner.extent, 1) + kOverrun <= feed_.limit;
-  if (feed_.kernel.shape().takes_origins && (!is_one_call || feed_.skips_nan)) {
+  Runs runs{{}, outputs.count, times(elements.count, 1), layout.kept[0].stride};
+  if (layout.kept.size() == 1) {
+    offset += times(outputs.first, runs.pitch);
+  } else {
+    list_places(layout.kept, outputs, scratch_.starts.data());
+    runs.starts = scratch_.starts.data();
+  }
+  const bool is_one_run = elements.count == inner.extent && layout.reduced.size() == 1;
+  if (needs_origins(runs, is_one_run && can_read(runs, offset, inner.stride))) {
     for (std::size_t k = 0; k < runs.count; ++k) {
-      choose_origin(k, starts[k], layout.reduced, layout.length);
+      choose_origin(k, offset + runs.start_of(k), layout.reduced, layout.length);
     }
     runs.origins = origin(0);
   }
   Cascade cascade = cascade_for(runs.count);
   if (layout.reduced.size() > 1 && inner.extent < kShortRow) {
-    add_scattered(runs, layout.reduced, elements, cascade);
+    add_scattered(runs, offset, layout.reduced, elements, cascade);
   } else {
     for_each_run(layout.reduced, elements, [&](std::int64_t place, Range run) {
-      std::fill_n(scratch_.lengths[0].data(), runs.count, run.count);
       runs.first_index = run.first;
-      add_runs(runs, place, inner.stride, cascade);
+      runs.length = times(run.count, 1);
+      add_runs(runs, offset + place, inner.stride, cascade);
     });
   }
   return cascade.collapse(runs.count).totals;
 }
 
-// Element i of run k is at place + starts[k] + i * stride.
+// Element i of run k is at place + start_of(k) + i * stride.
+bool Walker::can_read(const Runs& runs, std::int64_t place, std::int64_t stride) const {
+  if (feed_.converts || stride != 1) return false;
+  std::size_t last = runs.pitch < 0 ? 0 : runs.count - 1;  // which holds for segments too
+  if (runs.starts != nullptr && runs.lengths == nullptr) {
+    last = std::max_element(runs.starts, runs.starts + runs.count) - runs.starts;
+  }
+  return place + runs.start_of(last) + runs.length_of(last) + kOverrun <= feed_.limit;
+}
+
 void Walker::add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascade& cascade) {
-  std::int64_t end = 0;
-  for (std::size_t k = 0; k < runs.count; ++k)
-    end = std::max(end, runs.starts[k] + runs.lengths[k]);
-  if (!feed_.converts && stride == 1 && place + end + kOverrun <= feed_.limit) {
+  if (can_read(runs, place, stride)) {
     runs.x = x_ + place * feed_.stored_bytes;
     runs.y = y_ + place * feed_.stored_bytes;
+    runs.ahead = feed_.ahead;
     return feed_.kernel.along(runs, cascade.next(runs.count));
   }
-  std::int64_t* starts = scratch_.starts[1].data();
-  std::int64_t* lengths = scratch_.lengths[1].data();
-  const std::int64_t longest = *std::max_element(runs.lengths, runs.lengths + runs.count);
+  // Runs that follow each other, and fit on the stage, are gathered as one.
+  const std::int64_t first = runs.start_of(0);
+  const std::int64_t span = runs.start_of(runs.count - 1) + runs.length_of(runs.count - 1) - first;
+  const bool is_dense =
+      runs.lengths != nullptr || (runs.starts == nullptr && runs.pitch == runs.length);
+  if (is_dense && stride == 1 && span <= times(kStageLength, 1)) {
+    stage(runs, [&](std::byte* to, const std::byte* input) {
+      feed_.gather.strided(to, input + (place + first) * feed_.stored_bytes, 1, span);
+    });
+    if (runs.starts != nullptr) {
+      for (std::size_t k = 0; k < runs.count; ++k) scratch_.starts[k] = runs.starts[k] - first;
+      runs.starts = scratch_.starts.data();
+    }
+    return feed_.kernel.along(runs, cascade.next(runs.count));
+  }
   const std::int64_t step =
-      std::clamp<std::int64_t>(longest, 1, times(kStageLength / runs.count, 1));
-  for (std::int64_t done = 0; done == 0 || done < longest; done += step) {
-    Runs part{
-        {nullptr, nullptr, runs.origins, runs.first_index + done}, runs.count, starts, lengths};
+      std::clamp<std::int64_t>(runs.length, 1, times(kStageLength / runs.count, 1));
+  for (std::int64_t done = 0; done == 0 || done < runs.length; done += step) {
+    Runs part{{nullptr, nullptr, runs.origins, runs.first_index + done},
+              runs.count,
+              std::min(step, runs.length - done),
+              step};
+    if (runs.lengths != nullptr) {
+      for (std::size_t k = 0; k < runs.count; ++k) {
+        scratch_.lengths[k] = std::clamp<std::int64_t>(runs.lengths[k] - done, 0, step);
+      }
+      part.lengths = scratch_.lengths.data();
+    }
     stage(part, [&](std::byte* to, const std::byte* input) {
       for (std::size_t k = 0; k < runs.count; ++k) {
-        starts[k] = times(k, step);
-        lengths[k] = std::clamp<std::int64_t>(runs.lengths[k] - done, 0, step);
-        if (lengths[k] == 0) continue;
-        feed_.gather.strided(to + starts[k] * feed_.lane_bytes,
-                             input + (place + runs.starts[k] + done * stride) * feed_.stored_bytes,
-                             stride, lengths[k]);
+        const std::int64_t length = part.length_of(k);
+        if (length == 0) continue;
+        feed_.gather.strided(
+            to + part.start_of(k) * feed_.lane_bytes,
+            input + (place + runs.start_of(k) + done * stride) * feed_.stored_bytes, stride,
+            length);
       }
     });
     feed_.kernel.along(part, cascade.next(runs.count));
@@ -218,21 +256,19 @@ void Walker::add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascad
 }
 
 // For outputs whose runs are too short to take one at a time.
-void Walker::add_scattered(Runs runs, Dimensions reduced, Range elements, Cascade& cascade) {
-  std::int64_t* starts = scratch_.starts[1].data();
-  std::int64_t* lengths = scratch_.lengths[1].data();
+void Walker::add_scattered(const Runs& runs, std::int64_t place, Dimensions reduced, Range elements,
+                           Cascade& cascade) {
   const std::uint64_t step = kStageLength / runs.count;
   for (std::uint64_t done = 0; done < elements.count; done += step) {
     const Range range{elements.first + done, std::min(step, elements.count - done)};
     list_places(reduced, range, scratch_.places.data());
-    Runs part{{nullptr, nullptr, runs.origins, range.first}, runs.count, starts, lengths};
+    const std::int64_t length = times(range.count, 1);
+    Runs part{{nullptr, nullptr, runs.origins, range.first}, runs.count, length, length};
     stage(part, [&](std::byte* to, const std::byte* input) {
       for (std::size_t k = 0; k < runs.count; ++k) {
-        lengths[k] = times(range.count, 1);
-        starts[k] = times(k, lengths[k]);
-        feed_.gather.listed(to + starts[k] * feed_.lane_bytes,
-                            input + runs.starts[k] * feed_.stored_bytes, scratch_.places.data(),
-                            range.count);
+        feed_.gather.listed(to + part.start_of(k) * feed_.lane_bytes,
+                            input + (place + runs.start_of(k)) * feed_.stored_bytes,
+                            scratch_.places.data(), range.count);
       }
     });
     feed_.kernel.along(part, cascade.next(runs.count));
@@ -245,7 +281,7 @@ Totals Walker::transposed(const Layout& layout, Range outputs, std::int64_t offs
   const std::int64_t corner = offset + place_of(layout.kept, outputs.first);
   const bool is_rows = layout.kept.size() == 1 && layout.kept[0].stride == length &&
                        layout.reduced.size() == 1 && layout.reduced[0].stride == 1;
-  Block block{{}, layout.length, outputs.count, times(pitch, 1), 1, 0};
+  Block block{{}, layout.length, outputs.count, times(pitch, 1), 1};
   if (is_rows) {
     stage(block, [&](std::byte* to, const std::byte* input) {
       const std::byte* rows = input + corner * feed_.stored_bytes;
@@ -253,16 +289,16 @@ Totals Walker::transposed(const Layout& layout, Range outputs, std::int64_t offs
         feed_.gather.strided(bytes_of(scratch_.stages[2]), rows, 1, outputs.count * length);
         rows = bytes_of(scratch_.stages[2]);
       }
-      feed_.kernel.transpose(to, pitch, rows, pitch, layout.length);
+      feed_.kernel.traits().transpose(to, pitch, rows, pitch, layout.length);
     });
   } else {
-    list_places(layout.kept, outputs, scratch_.starts[0].data());
+    list_places(layout.kept, outputs, scratch_.starts.data());
     list_places(layout.reduced, {0, layout.length}, scratch_.places.data());
     stage(block, [&](std::byte* to, const std::byte* input) {
       for (std::int64_t row = 0; row < length; ++row) {
         feed_.gather.listed(to + row * block.pitch * feed_.lane_bytes,
                             input + (offset + scratch_.places[row]) * feed_.stored_bytes,
-                            scratch_.starts[0].data(), outputs.count);
+                            scratch_.starts.data(), outputs.count);
       }
     });
   }
@@ -273,12 +309,23 @@ Totals Walker::transposed(const Layout& layout, Range outputs, std::int64_t offs
 
 Cascade Walker::cascade_for(std::size_t outputs) const {
   const std::size_t pitch =
-      (round_up(outputs, kMostLanes) + kMostLanes) * feed_.kernel.shape().lane_bytes;
-  return {feed_.kernel, {scratch_.totals[0].data(), pitch}, {scratch_.totals[1].data(), pitch}};
+      (round_up(outputs, kMostLanes) + kMostLanes) * feed_.kernel.traits().lane_bytes;
+  return {feed_.kernel,
+          {scratch_.totals[0].data(), pitch},
+          {scratch_.totals[1].data(), pitch},
+          {scratch_.totals[2].data(), pitch}};
 }
 
 std::byte* Walker::origin(std::size_t output) const {
   return bytes_of(scratch_.origins) + output * feed_.lane_bytes;
+}
+
+// A kernel that gets all of an output in one call takes its first element. If that is NaN it takes
+// zero, and may leave the output in doubt, which only a short one can afford.
+bool Walker::needs_origins(const Runs& runs, bool is_one_call) const {
+  constexpr std::int64_t kLongestToRisk = 512;
+  return feed_.kernel.traits().takes_origins &&
+         (!is_one_call || (feed_.skips_nan && runs.length > kLongestToRisk));
 }
 
 // The first element that is not NaN, if one comes early. Every part of an output finds the same.

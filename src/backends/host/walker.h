@@ -23,6 +23,7 @@ struct Feed {
   std::int64_t lane_bytes;    // and as the kernel takes it
   std::int64_t limit;         // the place after the input's last element
   std::uint64_t strip;
+  std::int64_t ahead;  // bytes by which a stream is prefetched
 };
 
 // Brings the elements of a batch of outputs to a kernel, for one thread. What is contiguous and of
@@ -31,19 +32,18 @@ class Walker {
  public:
   static constexpr std::size_t kMostStrip = 4096;
   static constexpr std::size_t kTotalsBytes = 64 << 10;
-  static constexpr std::size_t kStageLength = 4096;
 
   template <class T, std::size_t kCount>
   struct alignas(kLineBytes) Padded : std::array<T, kCount + 2 * kMostLanes> {};
 
   struct Scratch {
-    std::array<Padded<std::byte, kTotalsBytes + 2 * kPageBytes>, 2> totals;
+    std::array<Padded<std::byte, kTotalsBytes + kPageBytes / 2>, 3> totals;
     std::array<Padded<std::uint64_t, kStageLength>, 3>
         stages;  // x, y, and what is to be transposed
     Padded<std::uint64_t, kMostStrip> origins;
     Padded<std::int64_t, kStageLength> places;
-    std::array<Padded<std::int64_t, kMostRows>, 2> starts;  // in the input, and on a stage
-    std::array<Padded<std::int64_t, kMostRows>, 2> lengths;
+    Padded<std::int64_t, kMostRows> starts;
+    Padded<std::int64_t, kMostSegments> lengths;
   };
 
   // `x` and `y` point at place 0.
@@ -54,7 +54,7 @@ class Walker {
   // begin `shift` places after where the layout has them.
   Totals totals_of(const Layout& layout, Range outputs, Range elements, std::int64_t shift);
   // The same for all of the elements of segments.
-  Totals totals_of(std::span<const std::int64_t> starts, const std::int64_t* lengths);
+  Totals totals_of(Runs runs);
 
  private:
   // Rows of a matrix whose columns lie `stride` apart.
@@ -72,14 +72,17 @@ class Walker {
   void add_in_streams(const Rows& rows, Cascade& cascade);
   void add_rows(const Rows& rows, Target target);
 
-  Totals along(const Layout& layout, std::span<const std::int64_t> starts, Range elements);
+  Totals along(const Layout& layout, std::int64_t offset, Range outputs, Range elements);
+  [[nodiscard]] bool can_read(const Runs& runs, std::int64_t place, std::int64_t stride) const;
   void add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascade& cascade);
-  void add_scattered(Runs runs, Dimensions reduced, Range elements, Cascade& cascade);
+  void add_scattered(const Runs& runs, std::int64_t place, Dimensions reduced, Range elements,
+                     Cascade& cascade);
 
   Totals transposed(const Layout& layout, Range outputs, std::int64_t offset);
 
   [[nodiscard]] Cascade cascade_for(std::size_t outputs) const;
   [[nodiscard]] std::byte* origin(std::size_t output) const;
+  [[nodiscard]] bool needs_origins(const Runs& runs, bool is_one_call) const;
   void choose_origin(std::size_t output, std::int64_t place, Dimensions reduced,
                      std::uint64_t length) const;
   // Calls fill(stage, input) for each input, and points `elements` at the stages.

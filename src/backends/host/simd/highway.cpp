@@ -7,22 +7,22 @@
 #include <limits>
 
 #include "backends/host/isa.h"
+#include "backends/host/simd/targets.h"
 #include "backends/host/terms.h"
 #include "core/value.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "backends/host/simd/highway.cpp"
-#define HWY_COMPILE_ALL_ATTAINABLE
-#define HWY_DISABLED_TARGETS \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
 #include <hwy/foreach_target.h>  // must precede highway.h
 
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2 || HWY_TARGET == HWY_NEON
+#if RB_TARGET_HAS_KERNELS
 
 HWY_BEFORE_NAMESPACE();
+#include "backends/host/simd/vector-inl.h"  // must come first
+
 #include "backends/host/simd/loop-inl.h"  // must precede the forms
 
 #include "backends/host/simd/read-inl.h"
@@ -32,6 +32,11 @@ HWY_AFTER_NAMESPACE();
 
 // Choosing a kernel takes no vector instruction, so this is compiled for the baseline.
 namespace rb::host::HWY_NAMESPACE {
+
+// In the files of these names.
+Kernels::Lanes rounded_lanes(const Problem& problem);
+Kernels::Lanes unrounded_lanes(const Problem& problem);
+Kernels::Lanes certified_lanes(const Problem& problem);
 
 class TargetKernels final : public Kernels {
  public:
@@ -72,6 +77,17 @@ class TargetKernels final : public Kernels {
     if (streams == 2) return &read_lines<2>;
     if (streams == 4) return &read_lines<4>;
     return streams == 8 ? &read_lines<8> : nullptr;
+  }
+
+  [[nodiscard]] Lanes tuned_lanes(const Problem& problem) const override {
+    const Family family = info(problem.op).family;
+    const bool rounds =
+        !is_integer(problem.type) && family != Family::extreme && family != Family::position;
+    return rounds ? rounded_lanes(problem) : unrounded_lanes(problem);
+  }
+
+  [[nodiscard]] Lanes certified_lanes(const Problem& problem) const override {
+    return HWY_NAMESPACE::certified_lanes(problem);
   }
 
  private:

@@ -2,40 +2,6 @@
 // `Lane`, add(x, y) for the next vector of each input, and result() to fold its lanes.
 namespace rb::host::HWY_NAMESPACE {
 
-namespace hn = hwy::HWY_NAMESPACE;
-
-template <class Lane>
-using Tag = hn::ScalableTag<Lane>;
-template <class Lane>
-using Vector = hn::Vec<Tag<Lane>>;
-
-// As many elements as `d` has lanes, widened to its lane type.
-template <class D, class T>
-HWY_INLINE hn::Vec<D> load(D d, const T* from) {
-  using Lane = hn::TFromD<D>;
-  if constexpr (std::is_same_v<Lane, T>) {
-    return hn::LoadU(d, from);
-  } else if constexpr (std::is_same_v<Lane, double>) {
-    return hn::PromoteTo(d, load(hn::Rebind<float, D>(), from));
-  } else {
-    using Half = std::conditional_t<std::is_same_v<T, F16>, hwy::float16_t, hwy::bfloat16_t>;
-    const hn::Rebind<std::uint16_t, D> words;
-    return hn::PromoteTo(d, hn::BitCast(hn::Rebind<Half, D>(), hn::LoadU(words, &from->bits)));
-  }
-}
-
-template <class Lane>
-HWY_INLINE auto lanes_of(Vector<Lane> vector) {
-  std::array<Lane, hn::MaxLanes(Tag<Lane>())> lanes;
-  hn::StoreU(vector, Tag<Lane>(), lanes.data());
-  return lanes;
-}
-
-template <class Lane>
-HWY_INLINE Lane sum_of_lanes(Vector<Lane> vector) {
-  return hn::GetLane(hn::SumOfLanes(Tag<Lane>(), vector));
-}
-
 // One form a stream: their chains of dependent instructions overlap. The compiler drops the loads
 // of y for a form that ignores it.
 template <class T, class Form>

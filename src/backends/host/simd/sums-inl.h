@@ -1,24 +1,6 @@
 // The vector forms of sums of reals: one for each Summation, and the norm's.
 namespace rb::host::HWY_NAMESPACE {
 
-// A term is left(x) * right(x, y) for an operator that multiplies, and otherwise left(x).
-template <Term kind, class V>
-HWY_INLINE V left(V x) {
-  if constexpr (kind == Term::magnitude) return hn::Abs(x);
-  return x;
-}
-
-template <Term kind, class V>
-HWY_INLINE V right(V x, V y) {
-  return kind == Term::product ? y : x;
-}
-
-template <Term kind, class V>
-HWY_INLINE V term_of(V x, V y) {
-  if constexpr (multiplies(kind)) return hn::Mul(x, right<kind>(x, y));
-  return left<kind>(x);
-}
-
 template <Term kind, class Real>
 struct PlainSum {
   using Lane = Real;
@@ -53,10 +35,7 @@ struct CompensatedSum {
 
   HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
     const auto next = term_of<kind>(x, y);
-    const auto before = sum;
-    sum = before + next;
-    const auto taken = sum - before;
-    auto lost = (before - (sum - taken)) + (next - taken);
+    auto lost = two_sum(sum, next);
     // A fused multiply-add gives a product's own rounding error.
     if constexpr (multiplies(kind)) lost = lost + hn::MulSub(x, right<kind>(x, y), next);
     error = error + lost;

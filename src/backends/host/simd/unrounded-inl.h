@@ -15,21 +15,13 @@ struct Wrapping {
 
   Wrapping() : total(hn::Set(Tag<Lane>(), kIdentity)) {}
 
-  template <class WordOrVector>
-  static HWY_INLINE WordOrVector combine(WordOrVector a, WordOrVector b) {
-    if constexpr (op == Op::bit_and) return a & b;
-    if constexpr (op == Op::bit_or) return a | b;
-    if constexpr (op == Op::bit_xor) return a ^ b;
-    return a + b;
-  }
-
   HWY_INLINE void add(Vector<Lane> x, Vector<Lane> y) {
-    total = combine(total, term_of<info(op).term>(x, y));
+    total = wrapping<op>(total, term_of<info(op).term>(x, y));
   }
 
   [[nodiscard]] HWY_INLINE std::uint64_t result() const {
     Word answer = kIdentity;
-    for (const Word lane : lanes_of<Lane>(total)) answer = combine(answer, lane);
+    for (const Word lane : lanes_of<Lane>(total)) answer = wrapping<op>(answer, lane);
     return answer;
   }
 };
