@@ -80,8 +80,11 @@ const Record* best_of(std::vector<const Record*> candidates, const WinnerRule& r
   std::erase_if(candidates, [&](const Record* record) { return !time(record).ties_with(fastest); });
   // Another strategy may round as well on this input, but only `exact` does on every one.
   return std::ranges::min(candidates, {}, [&](const Record* record) {
-    return std::tuple(std::max(record->outcome.ulp_error.value_or(0), 0.5),
-                      record->spec.strategy != "exact", time(record).seconds);
+    const Outcome& outcome = record->outcome;
+    // Of several outputs, the worst one's error is a matter of luck.
+    const double error = record->workload.is_whole() ? std::max(outcome.ulp_error.value_or(0), 0.5)
+                                                     : outcome.relative_error.value_or(0);
+    return std::tuple(error, record->spec.strategy != "exact", time(record).seconds);
   });
 }
 

@@ -30,6 +30,14 @@ TEST(Winner, AGapThatNoiseExplainsGoesToTheMoreAccurate) {
   EXPECT_EQ(winner({timed("lucky", 1, 0), timed("exact", 1.01, 0.4)}), "exact");
 }
 
+TEST(Winner, ATieAmongSeveralOutputsGoesByTheErrorOfAll) {
+  std::vector records = {timed("lucky", 1, 5), timed("fine", 1.01, 2)};
+  records[1].outcome.ulp_error = 1000;
+  EXPECT_EQ(winner(records), "lucky");
+  for (Record& record : records) record.workload.axis = 0;
+  EXPECT_EQ(winner(records), "fine");
+}
+
 TEST(Winner, HasThreeDigitsOrTheMostReachedOrThoseAskedFor) {
   const std::vector records = {timed("one", 1, 5e5), timed("two", 2, 5e4), timed("four", 3, 500),
                                timed("six", 4, 5)};

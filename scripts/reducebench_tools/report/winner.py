@@ -66,8 +66,9 @@ def level_with_fastest(candidates: list[Point]) -> list[Point]:
 
 def most_accurate(level: Iterable[Point]) -> Point:
     def rank(point: Point) -> tuple[float, bool, float]:
-        error = max(point.case.ulp_error or 0, _ROUNDED_ONCE)
-        return error, point.case.strategy != "exact", point.seconds
+        case = point.case  # of several outputs, the worst one's error is a matter of luck
+        error = max(case.ulp_error or 0, _ROUNDED_ONCE) if case.whole else case.relative_error or 0
+        return error, case.strategy != "exact", point.seconds
 
     return min(level, key=rank)
 
