@@ -112,6 +112,18 @@ def test_speed_is_drawn_against_row_length_and_column_count(report, save, tmp_pa
     assert "## Bandwidth" not in page
 
 
+def test_the_relative_chart_shows_the_leaders_worst_width(save):
+    data = Dataset(read_runs([save(run(ROWS, slowdown=slower_at(100, 20)))]), "wall")
+    assert next(charts.against_libraries(data)).floor == pytest.approx(0.08)
+
+
+def test_a_tie_goes_by_the_error_of_all_outputs(report):
+    twins = GPU._replace(strategies={"lucky": Speed(0, 3e12, 5), "fine": Speed(0, 2.98e12, 2)})
+    document = run(ROWS[1:2], devices=[twins])
+    find(document, "fine", SIZE)["ulp_error"] = 400
+    assert "use “fine”" in report(document).out
+
+
 def test_a_sweep_gets_one_answer_on_the_first_screen(report):
     screen = first_screen(report(run(ROWS, slowdown=slower_at(3, 3))).page)
     (answer,) = (line for line in screen if line.startswith("**"))

@@ -121,7 +121,11 @@ def _against_libraries(data: Dataset, sweep: Sweep) -> Chart | None:
     ranked = sorted(ours, key=lambda name: -median(mark(point).y for point in ours[name]))
     shown.update(ranked[:_MOST_LEADERS])
     chart = _chart("relative", sweep, _RELATIVE, (p for p in libraries if p.variant in shown), mark)
-    chart.floor = min(0.5, *(0.8 * max(mark.y for mark in s.marks) for s in chart.series))
+    visible = [max(mark.y for mark in series.marks) for series in chart.series]
+    # Over widths, the one that our leader handles worst must show.
+    if sweep.points[0].problem != sweep.points[-1].problem:
+        visible += (mark(point).y for point in ours[ranked[0]])
+    chart.floor = min(0.5, 0.8 * min(visible))
     return chart
 
 

@@ -34,7 +34,8 @@ def load_warnings(data: Dataset) -> list[Sentence]:
     said = list(dict.fromkeys(warning.rstrip(".") for _, warning in warned))
     if not 1 <= len(said) <= _MOST_LOAD_WARNINGS:
         said = ["the machine was busy"]
-    if disturbed:
+    says_it_all = any("run again" in warning for warning in said)
+    if disturbed and not says_it_all:
         load = max(sample.case.load or 0 for sample in disturbed)
         cores = f" took up to {text.figure(load, 2)} cores, and" if load else ""
         cases = text.count(len(disturbed), "case")
@@ -42,7 +43,8 @@ def load_warnings(data: Dataset) -> list[Sentence]:
     if len(data.runs) > 1:
         paths = text.listing(run.path for run in busy)
         said[0] = f"in {len(busy):,} of {len(data.runs):,} runs ({paths}) {said[0]}"
-    said.append("run again on an idle machine")
+    if not says_it_all:
+        said.append("run again on an idle machine")
     return [Sentence(" ".join(f"{part[0].upper()}{part[1:]}." for part in said), "warn")]
 
 
