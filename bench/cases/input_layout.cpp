@@ -22,9 +22,9 @@ InputLayout::InputLayout(const Problem& problem, std::uint64_t span_bytes)
     : array_bytes(aligned(problem.extent() * info(problem.type).bytes + kSmallestGap)) {
   if (!problem.is_whole()) {
     offsets_bytes = aligned(problem.offsets_bytes());
-    fence_bytes = std::min(aligned(problem.output_bytes() / 16 + 1), kGuardBytes);
-    fenced_bytes = aligned(problem.output_bytes()) + 2 * fence_bytes;
-    before_x = offsets_bytes + fenced_bytes + aligned(kSmallestGap);
+    margin_bytes = std::min(aligned(problem.output_bytes() / 16 + 1), kGuardBytes);
+    framed_bytes = aligned(problem.output_bytes()) + 2 * margin_bytes;
+    before_x = offsets_bytes + framed_bytes + aligned(kSmallestGap);
   }
   copy_bytes = before_x + array_bytes * info(problem.op).inputs();
   copies = std::max<std::uint64_t>(ceil_div(span_bytes, copy_bytes), 1);

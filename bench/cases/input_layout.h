@@ -11,8 +11,8 @@ namespace rb {
 
 // Where a problem's input lies in one buffer, with poison all around:
 //   guard | x gap y gap | x gap y gap | ... | guard
-// Unless the problem is a whole array, each copy starts with `offsets fence outputs fence gap`, so
-// that those are as cold as the elements.
+// Unless the problem is a whole array, each copy starts with `offsets margin outputs margin gap`,
+// so that those are as cold as the elements.
 struct InputLayout {
   static constexpr std::uint64_t kGuardBytes = 64 << 10;
 
@@ -20,8 +20,8 @@ struct InputLayout {
   explicit InputLayout(const Problem& problem, std::uint64_t span_bytes = 0);
 
   std::uint64_t offsets_bytes = 0;
-  std::uint64_t fence_bytes = 0;
-  std::uint64_t fenced_bytes = 0;  // the outputs and both fences
+  std::uint64_t margin_bytes = 0;
+  std::uint64_t framed_bytes = 0;  // the outputs and both margins
   std::uint64_t before_x = 0;      // in one copy
   std::uint64_t array_bytes;       // with its gap
   std::uint64_t copy_bytes;

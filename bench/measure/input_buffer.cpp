@@ -53,12 +53,12 @@ double InputBuffer::load(const Problem& problem, const Sources& sources, const O
   const std::uint64_t y_start = x_start + layout_.array_bytes;
   const std::uint64_t first_byte = problem.offset() * element;
   const std::uint64_t solid_end = first_byte + (problem.stride() == 1 ? problem.n() * element : 0);
-  const std::uint64_t fenced_start = layout_.start_of(0) + layout_.offsets_bytes;
-  poison(0, fenced_start);
-  poison(fenced_start + layout_.fenced_bytes, x_start + first_byte);
+  const std::uint64_t framed_start = layout_.start_of(0) + layout_.offsets_bytes;
+  poison(0, framed_start);
+  poison(framed_start + layout_.framed_bytes, x_start + first_byte);
   if (sources.y) poison(x_start + solid_end, y_start + first_byte);
   poison((sources.y ? y_start : x_start) + solid_end, layout_.total_bytes());
-  if (!problem.is_whole()) device_->fill(first_copy().fenced, kPoison);
+  if (!problem.is_whole()) device_->fill(first_copy().framed, kPoison);
 
   const Stopwatch uploading_offsets;
   if (sources.offsets) upload_offsets(*sources.offsets);
@@ -159,8 +159,8 @@ Input InputBuffer::input_at(std::uint64_t copy) const {
   Input input{part_of(buffer_, start + layout_.before_x, bytes), part_of(buffer_, y, bytes)};
   if (layout_.before_x == 0) return input;
   input.offsets = part_of(buffer_, start, problem_.offsets_bytes());
-  input.fenced = part_of(buffer_, start + layout_.offsets_bytes, layout_.fenced_bytes);
-  input.out = part_of(input.fenced, layout_.fence_bytes, problem_.output_bytes());
+  input.framed = part_of(buffer_, start + layout_.offsets_bytes, layout_.framed_bytes);
+  input.out = part_of(input.framed, layout_.margin_bytes, problem_.output_bytes());
   return input;
 }
 

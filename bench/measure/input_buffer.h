@@ -20,7 +20,7 @@ struct Input {
   // These are empty for a whole array.
   ArrayView offsets{};
   ArrayView out{};     // poisoned, and must be left so
-  ArrayView fenced{};  // `out` and the poison around it
+  ArrayView framed{};  // `out` and the poison around it
 };
 
 // The one buffer on a device that holds every input in turn. It is kept from group to group,

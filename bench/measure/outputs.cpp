@@ -41,24 +41,24 @@ std::uint64_t digest_of_outputs(std::span<const std::byte> bytes) {
   return digest.number();
 }
 
-OutputsPtr OutputsPool::fetch(Device& device, const ArrayView& fenced, const ArrayView& out) {
+OutputsPtr OutputsPool::fetch(Device& device, const ArrayView& framed, const ArrayView& out) {
   const auto is_free = [](const auto& held) { return held.use_count() == 1; };
   std::erase_if(
-      all_, [&](const auto& held) { return is_free(held) && held->memory.bytes < fenced.bytes; });
+      all_, [&](const auto& held) { return is_free(held) && held->memory.bytes < framed.bytes; });
   auto spare = std::ranges::find_if(all_, is_free);
   if (spare == all_.end()) {
     spare = all_.insert(
-        spare, std::make_shared<Outputs>(Outputs{.memory = host_memory(device, fenced.bytes)}));
+        spare, std::make_shared<Outputs>(Outputs{.memory = host_memory(device, framed.bytes)}));
   }
 
   Outputs& fetched = **spare;
-  device.read(fenced, address_of(fetched.memory));
-  const auto before = static_cast<std::int64_t>(out.offset - fenced.offset);
+  device.read(framed, address_of(fetched.memory));
+  const auto before = static_cast<std::int64_t>(out.offset - framed.offset);
   const std::byte* first = address_of(fetched.memory) + before;
   fetched.bytes = {first, out.bytes};
   fetched.digest = digest_of_outputs(fetched.bytes);
   fetched.stray_byte = first_unpoisoned(first, std::ssize(fetched.bytes),
-                                        static_cast<std::int64_t>(fenced.bytes) - before);
+                                        static_cast<std::int64_t>(framed.bytes) - before);
   if (!fetched.stray_byte) fetched.stray_byte = first_unpoisoned(first, -before, 0);
 
   const auto twin = std::ranges::find_if(all_, [&](const auto& held) {

@@ -16,7 +16,7 @@ struct Outputs {
   std::span<const std::byte> bytes;
   std::uint64_t digest = 0;
   std::optional<std::int64_t>
-      stray_byte;  // the first that changed in a fence, from the first output
+      stray_byte;  // the first that changed in a margin, from the first output
   Buffer memory;
 };
 
@@ -28,9 +28,9 @@ std::uint64_t digest_of_outputs(std::span<const std::byte> bytes);
 // Host memory for outputs. It is kept from group to group, because pinning it is slow.
 class OutputsPool {
  public:
-  // Waits for the device. `out` lies within `fenced`. Calls that gave the same bits get the same
+  // Waits for the device. `out` lies within `framed`. Calls that gave the same bits get the same
   // object, for as long as someone holds it. Throws OutOfMemory.
-  OutputsPtr fetch(Device& device, const ArrayView& fenced, const ArrayView& out);
+  OutputsPtr fetch(Device& device, const ArrayView& framed, const ArrayView& out);
 
  private:
   std::vector<std::shared_ptr<Outputs>> all_;

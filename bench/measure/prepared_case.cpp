@@ -131,8 +131,8 @@ Value PreparedCase::collect(const Input& input) {
   Device& device = buffer_.device();
   if (adapter_ != nullptr) adapter_->deliver(device, operands_);
   outputs_.reset();
-  outputs_ = buffer_.outputs_pool().fetch(device, input.fenced, input.out);
-  device.fill(input.fenced, kPoison);
+  outputs_ = buffer_.outputs_pool().fetch(device, input.framed, input.out);
+  device.fill(input.framed, kPoison);
   return {Type::u64, outputs_->digest};
 }
 

@@ -64,7 +64,7 @@ bool is_sampled(const StrategyCheck& check) {
 // Most strategies take only whole arrays, and their other checks would only be skipped.
 bool takes_form(const Strategy& strategy, const StrategyCheck& check, const DeviceInfo& device) {
   const Geometry geometry = check.form == Form::segments
-                                ? Geometry::segments(65536, 256, Type::i32)
+                                ? Geometry::segments(4096, 256, Type::i32)
                                 : Geometry::along({256, 256}, check.form == Form::rows ? 1 : 0);
   return check.form == Form::whole ||
          !strategy.refusal({check.op, check.type, geometry}, device, check.params);

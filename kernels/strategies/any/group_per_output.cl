@@ -8,6 +8,7 @@
 
 #include "lib/tree_fold.h"
 
+//@ needs !ENDS_LONG_LOOPS || length / GROUP_SIZE <= 65000 | this driver silently ends a loop after 65,535 iterations
 //@ pass reduce | outputs | GROUP_SIZE
 KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   GROUP_OWNS Acc cells[FOLD_CELLS];

@@ -6,6 +6,7 @@
 #include "lib/group_size.h"
 #include "lib/outputs.h"
 
+//@ needs !ENDS_LONG_LOOPS || length <= 65000 | this driver silently ends a loop after 65,535 iterations
 //@ pass reduce | ceil_div(outputs, GROUP_SIZE) | GROUP_SIZE
 KERNEL(GROUP_SIZE) reduce(ARGUMENTS, GIVEN) {
   const Batch all = BATCH;
