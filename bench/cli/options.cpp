@@ -61,7 +61,7 @@ void make_command_explicit(std::vector<std::string>& words) {
 }  // namespace
 
 std::optional<Options> parse_options(std::vector<std::string> arguments, Settings defaults) {
-  Options options{.settings = defaults};
+  Options options{.settings = std::move(defaults)};
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   options.arguments = std::move(arguments);
   make_command_explicit(words);

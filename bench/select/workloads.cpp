@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <ranges>
+#include <iterator>
 
 #include "cases/axes.h"
 #include "cases/input_cache.h"
@@ -52,9 +52,8 @@ Candidate from_files(const Selection& selection, const std::vector<Op>& ops,
                      std::optional<Type> type) {
   Workload workload = selection.common;
   // A table may have gaps only if every operator skips them.
-  for (const Op op : ops | std::views::reverse) {
-    if (op == ops.back() || !info(op).skips_nan()) workload.op = op;
-  }
+  const auto strict = std::ranges::find_if(ops, [](Op op) { return !info(op).skips_nan(); });
+  workload.op = strict != ops.end() ? *strict : Op::nansum;
   Data& data = workload.data;
   data.files = selection.files;
   data.columns = selection.columns;

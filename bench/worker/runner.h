@@ -2,6 +2,7 @@
 
 #include <map>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "cases/record.h"
@@ -16,7 +17,7 @@ Survey survey_devices(Worker& worker);
 // Takes groups through the worker, so that a crash or a hang costs one case.
 class Runner {
  public:
-  Runner(Worker& worker, Settings settings) : worker_(worker), settings_(settings) {}
+  Runner(Worker& worker, Settings settings) : worker_(worker), settings_(std::move(settings)) {}
 
   // One record for each case. Throws Interrupted.
   std::vector<Record> run(const DeviceInfo& device, const CaseGroup& group);

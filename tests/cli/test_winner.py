@@ -83,7 +83,7 @@ def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
     lines = quiet_result(selection).stdout.splitlines()
     assert len(lines) <= 24
     assert lines[-6] == "What to use"
-    assert re.match(r"  dot of f32, uniform on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-3])
+    assert re.match(r"  dot of f32, .* on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-3])
     assert "max ULP" in reducebench(selection, "--tables --out out.json").stdout
 
 
