@@ -24,7 +24,7 @@ FUNC void add_to_cells(Digits cells, Element x, Element y) {
 #endif
 #if IS_VARIANCE
   const f64 value = factor(x);
-  const u32 spare = 52 - FRACTION_BITS;
+  const int spare = 52 - FRACTION_BITS;
   if (value != 0 && field_of(value) != 0x7ff) {
     deposit(cells + ELEMENT_CELL, mantissa_of(value) >> spare, FRACTION_BITS + 1, value < 0,
             exponent_of(value) + spare - LOWEST_BIT / 2);
