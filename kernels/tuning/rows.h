@@ -20,7 +20,7 @@
 
 #else
 // In a small input, a large work-group can save the second launch.
-//@ let suited = !is_light ? 256 : packs <= 2048 ? 128 : is_small && packs > 4096 ? 1024 : 256
+//@ let suited = !is_light ? 256 : packs <= 2048 ? 128 : is_small && packs > 4096 ? 1024 : packs >= 32768 ? 512 : 256
 //@ param GROUP_SIZE = min(suited, MAX_GROUP_SIZE) | 128 256 512 1024 | items in a work-group
 //@ param LOADS = 4 | 2 4 8 | loads in flight
 // A team is small enough that folding it is a small part of its work, unless there are too few rows

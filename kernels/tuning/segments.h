@@ -7,7 +7,7 @@
 //@ param GROUP_SIZE = is_light ? 256 : min(128, MAX_GROUP_SIZE) | 128 256 | items in a work-group
 //@ param GROUPS_AT_ONCE = is_light ? 6 : 8 | 4 6 8 | work-groups that a compute unit must hold
 //@ param LOADS = is_light ? 6 : 8 / INPUTS | 4 6 8 | loads of elements in flight
-//@ param OFFSET_LOADS = 4 | 2 4 8 | loads of offsets in flight
+//@ param OFFSET_LOADS = is_light ? 6 : 4 | 2 4 6 8 | loads of offsets in flight
 //@ param PACKS = 2 | 1 2 4 | that an item reads at once from local memory
 //@ param SHORT_PIECE = 21 | 13 21 37 | the most elements that one item takes
 //@ param SMALL_TEAM = min(IS_64_BIT && !is_light ? 8 : 4, GROUP_SIZE) | 4 8 | items that share a middling piece
