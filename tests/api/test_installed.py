@@ -50,7 +50,10 @@ def programs(prefix):
     return build
 
 
-@pytest.mark.parametrize(("name", "answer"), [("host", "1"), ("outputs", "3 5 8\n3 0 29"), ("opencl", "2"), ("cuda", "500")])
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [("host", "1"), ("outputs", "3 5 8\n3 0 29"), ("opencl", "2"), ("cuda", "500")],
+)
 def test_the_manuals_example(programs, name, answer):
     assert (DOCS / f"examples/{name}.cpp").read_text() in (DOCS / "library.md").read_text()
     if name == "cuda" and not Path("/dev/nvidiactl").exists():

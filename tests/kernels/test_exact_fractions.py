@@ -124,8 +124,14 @@ def hard_rows(dtype):
     rows = [np.ldexp(normal, exponent) for exponent in exponents]
     rows += [normal + mean for mean in (1e2, 1e4, 1e9)] + [np.full((1, 6), 271.46)]
     rows.append(np.ldexp(normal, random.integers(limits.minexp, limits.maxexp - 3, (40, 6))))
-    rows.append(np.ldexp(random.integers(-3, 4, (200, 6)), -limits.nmant * random.integers(0, 3, (200, 6))))
-    rows += [np.pad([terms], [(0, 0), (0, 6 - len(terms))]) for terms in hard_sums(dtype).values() if len(terms) <= 6]
+    rows.append(
+        np.ldexp(random.integers(-3, 4, (200, 6)), -limits.nmant * random.integers(0, 3, (200, 6)))
+    )
+    rows += [
+        np.pad([terms], [(0, 0), (0, 6 - len(terms))])
+        for terms in hard_sums(dtype).values()
+        if len(terms) <= 6
+    ]
     return np.concatenate(rows).astype(dtype)
 
 
