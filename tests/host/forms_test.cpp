@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <limits>
 #include <numeric>
 #include <random>
 
@@ -152,7 +153,8 @@ Bytes random_elements(Random& random, Type type, std::uint64_t count, Data data)
   const double center = std::ldexp(1.0, static_cast<int>(random() % (top == 15 ? 10 : 40)));
   const int band = one_of<int>(random, {-top - 8, -top / 2 - 8, top / 2 - 2, top - 3});
   const auto rarity = one_of<std::uint64_t>(random, {2, 30, 3000});
-  const std::vector<double> specials = {NAN, -NAN, NAN, INFINITY, -INFINITY, 0.0, -0.0};
+  constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+  const std::vector<double> specials = {kNan, -kNan, kNan, HUGE_VAL, -HUGE_VAL, 0.0, -0.0};
   std::normal_distribution<double> normal;
   const auto draw = [&]() -> double {
     const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
