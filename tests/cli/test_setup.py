@@ -113,7 +113,7 @@ def test_json_stays_alone_on_standard_output():
 
 
 @pytest.mark.parametrize(
-    ("arguments", "status"), [("list", 0), ("--help", 0), ("--op mean --out old.json", 2)]
+    ("arguments", "status"), [("list", 0), ("--help", 0), ("--op median --out old.json", 2)]
 )
 def test_no_result_no_report(arguments, status):
     shutil.copy(ROOT / "tests" / "fixtures" / "result-v1.json", "old.json")

@@ -142,7 +142,8 @@ def test_each_row(tmp_path, device, op, type_name):
     dtype = DTYPES[type_name]
     rows = hard_rows(dtype)
     np.save(tmp_path / "in.npy", rows)
-    command = f"reduce --device {device} --strategy exact --op {op} --input in.npy --axis 1 --save out.npy"
+    command = f"reduce --device {device} --strategy exact --op {op}"
+    command += " --input in.npy --axis 1 --save out.npy"
     command += " --ddof 1" if op in ("var", "std") else ""
     subprocess.run([os.environ["REDUCEBENCH"], *command.split()], cwd=tmp_path, check=True)
     truths = [rounded(FORMULAS[op]([Fraction(x) for x in row]), dtype) for row in rows.tolist()]
