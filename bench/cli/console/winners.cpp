@@ -123,7 +123,7 @@ void print_winner_table(std::vector<TableRow> rows, const std::string& corner) {
                              {"GB/s"},
                              {"ceiling"},
                              {"digits"},
-                             {"against the best library"}});
+                             {"vs best library"}});
   print_table(rows, "<><>>>><");
 }
 
