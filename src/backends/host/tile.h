@@ -9,6 +9,14 @@ namespace rb::host {
 
 // A core keeps more cache misses in flight on several sequential streams than on one.
 inline constexpr std::size_t kStreams = 4;
+
+// In bytes. AMD's processors follow plain streams faster when they are left to it.
+inline std::int64_t prefetch_distance() {
+#ifdef __x86_64__
+  if (__builtin_cpu_is("amd")) return 0;
+#endif
+  return 1024;
+}
 // A cache line, and the widest vector.
 inline constexpr std::size_t kLineBytes = 64;
 // Short enough that a sum in f32 lanes stays accurate, long enough to hide folding the lanes.

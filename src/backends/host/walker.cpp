@@ -19,14 +19,6 @@ std::byte* bytes_of(Array& array) {
   return reinterpret_cast<std::byte*>(array.data());
 }
 
-// AMD's processors follow plain streams faster when they are left to it.
-std::int64_t prefetch_distance() {
-#ifdef __x86_64__
-  if (__builtin_cpu_is("amd")) return 0;
-#endif
-  return 1024;
-}
-
 bool is_nan(const std::byte* real, std::size_t width) {
   float narrow = 0;
   double wide = 0;

@@ -10,7 +10,7 @@ HWY_INLINE auto reduce_tile(const Tile& tile, const Form& start) {
   Form forms[kStreams] = {start, start, start, start};
   const std::size_t count = tile[0].bytes / sizeof(T);
   constexpr std::size_t kLine = kLineBytes / sizeof(T);
-  constexpr std::size_t kLinesAhead = 16;
+  const std::size_t ahead = prefetch_distance() / sizeof(T);
   for (std::size_t line = 0; line < count; line += kLine) {
 #pragma GCC unroll 4
     for (std::size_t s = 0; s < kStreams; ++s) {
@@ -18,7 +18,7 @@ HWY_INLINE auto reduce_tile(const Tile& tile, const Form& start) {
       const T* x = tile[s].xs<T>().data() + line;
       const T* y = tile[s].ys<T>().data() + line;
       // Keeps memory busy across the ends of pages, and while the lanes are folded.
-      hwy::Prefetch(x + kLinesAhead * kLine);
+      hwy::Prefetch(x + ahead);
       for (std::size_t i = 0; i < kLine; i += hn::Lanes(d)) {
         forms[s].add(load(d, x + i), load(d, y + i));
       }
