@@ -90,7 +90,7 @@ class Planner {
     define_facts();
   }
 
-  LaunchPlan run(const SourceFile& file, PlanOptions options) && {
+  LaunchPlan run(const SourceFile& file, const PlanOptions& options) && {
     text_.define("IS_ALIGNED", options.aligned ? 1 : 0);
     if (options.define_other_params) define_undeclared(file);
     for (const std::string& text : options.lets) let(text);
@@ -281,7 +281,7 @@ class Planner {
 }  // namespace
 
 LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
-                       const Params& params, PlanOptions options) {
+                       const Params& params, const PlanOptions& options) {
   return Planner(problem, device, params).run(file, options);
 }
 

@@ -67,7 +67,7 @@ struct PlanOptions {
 // docs/architecture.md lists. The source is right for any n, though a constant may suit it to this
 // one. Throws UsageError for a malformed parameter.
 LaunchPlan plan_launch(const SourceFile& file, const Problem& problem, const DeviceInfo& device,
-                       const Params& params, PlanOptions options = {});
+                       const Params& params, const PlanOptions& options = {});
 
 // Defines what ops/ expects: TYPE_F32 and its like, IS_WIDENED, and the operator's family.
 void define_problem(Preprocessor& text, const Problem& problem);

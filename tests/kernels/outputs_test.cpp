@@ -11,7 +11,7 @@ namespace {
 class Outputs : public OnBackend {
  protected:
   // Where the terms cancel, `exact` must redo its outputs.
-  void expect_right(const char* strategy, const char* shape, Problem problem,
+  void expect_right(const char* strategy, const char* shape, const Problem& problem,
                     const SourcePtr& offsets = nullptr) {
     for (const Distribution data : {Distribution::uniform, Distribution::cancel}) {
       if (why_not_generated(data, problem)) continue;
