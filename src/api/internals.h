@@ -41,6 +41,7 @@ struct PlanState {
   std::shared_ptr<Device> device;  // keeps the compiled code alive
   Problem problem;
   std::shared_ptr<const Reducer> reducer;
+  std::uint64_t partial_cells = 0;  // of each output, if those are partials
 };
 
 // A driver may compute as it frees, and so raise the caller's floating-point flags.
@@ -61,7 +62,7 @@ struct Internals {
     return queue.state_->device;
   }
   static Plan plan_of(const Queue& queue, const Problem& problem,
-                      std::shared_ptr<const Reducer> reducer);
+                      std::shared_ptr<const Reducer> reducer, std::uint64_t partial_cells = 0);
   static const Reducer& reducer_of(const Plan& plan) { return *plan.state_->reducer; }
 };
 

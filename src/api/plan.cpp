@@ -102,13 +102,14 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
 }  // namespace
 
 Plan Internals::plan_of(const Queue& queue, const Problem& problem,
-                        std::shared_ptr<const Reducer> reducer) {
+                        std::shared_ptr<const Reducer> reducer, std::uint64_t partial_cells) {
   if (!is_host(*device_of(queue))) {
     const std::scoped_lock lock(queue.state_->mutex);
     Operands unused;
     lend_memory(*queue.state_, *reducer, false, unused);  // now, so that enqueue() need not
   }
-  return Plan(shared_state(new PlanState{device_of(queue), problem, std::move(reducer)}));
+  return Plan(
+      shared_state(new PlanState{device_of(queue), problem, std::move(reducer), partial_cells}));
 }
 
 }  // namespace rb

@@ -10,7 +10,8 @@
 namespace rb {
 
 Problem problem_of(const Reduction& reduction) {
-  const auto& [op, type, geometry, result, strategy, params, ddof] = reduction;
+  const auto& [op, type, geometry, result, strategy, params, ddof, partial] = reduction;
+  if (partial) throw Unsupported("no back end makes partials");
   if (static_cast<std::size_t>(op) >= kOperators.size() ||
       static_cast<std::size_t>(type) >= kTypes.size()) {
     throw UsageError("the operator or the type is not one of the enumerators");

@@ -61,6 +61,7 @@ struct Reduction {
   std::string strategy{};        // by default "exact" where there is one, otherwise "tuned"
   Params params{};
   std::uint64_t ddof = 0;  // var and std divide by the count of elements less this
+  bool partial = false;    // each output is a partial, as partial.h describes
 };
 
 // One array, or {x, y} for dot.
