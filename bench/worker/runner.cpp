@@ -58,7 +58,7 @@ void Runner::run_together(const DeviceInfo& device, std::vector<Record*> pending
   bool may_recalibrate = true;
   while (!pending.empty()) {
     sent_ = {pending.front()->workload, {}};
-    const Words files = sent_.workload.data.files;
+    const auto files = sent_.workload.data.files;
     for (auto& file : sent_.workload.data.files) file = path_for_worker(file);
     if (auto& file = sent_.workload.segments.file; !file.empty()) file = path_for_worker(file);
     const Calibration calibration = calibration_of(device);
