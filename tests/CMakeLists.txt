@@ -18,6 +18,16 @@ function(rb_pytest name path)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${ARGN}" LABELS python)
 endfunction()
 
+# rb_package_test(NAME PATH) does the same for tests that import the package, if it is built.
+function(rb_package_test name path)
+  if(NOT REDUCEBENCH_PYTHON_PACKAGE)
+    return()
+  endif()
+  set(REDUCEBENCH_PYTHON ${Python_EXECUTABLE})
+  rb_pytest(${name} ${path} PYTHONPATH=${PROJECT_BINARY_DIR}/python:${PROJECT_SOURCE_DIR}/scripts
+    PYTHONDONTWRITEBYTECODE=1 ${ARGN})
+endfunction()
+
 rb_pytest(python_tools python)
 
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -1,0 +1,37 @@
+# What no build can do without. One message names all that is missing.
+find_package(Threads REQUIRED)
+find_package(benchmark 1.6.1 QUIET)
+find_package(CLI11 2.1 QUIET)
+find_package(fmt QUIET)
+find_package(nlohmann_json 3.10 QUIET)
+find_package(OpenCL QUIET)
+find_file(OpenCLHpp_FOUND CL/opencl.hpp HINTS ${OpenCL_INCLUDE_DIRS} NO_CACHE)
+set(names benchmark CLI11 fmt nlohmann_json OpenCL OpenCLHpp)
+set(packages libbenchmark-dev libcli11-dev libfmt-dev nlohmann-json3-dev ocl-icd-opencl-dev
+  opencl-clhpp-headers)
+
+if(REDUCEBENCH_PYTHON_PACKAGE)
+  find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module ${SKBUILD_SABI_COMPONENT})
+  list(APPEND names Python)
+  list(APPEND packages python3-dev)
+endif()
+
+foreach(name package IN ZIP_LISTS names packages)
+  if(NOT ${name}_FOUND)
+    string(APPEND missing " ${package}")
+  endif()
+endforeach()
+if(missing)
+  message(FATAL_ERROR "These are missing or too old. On Debian and Ubuntu:\n  apt install${missing}")
+endif()
+
+# Where pip builds without NVIDIA's toolkit, the headers in NVIDIA's wheels stand in for it.
+if(SKBUILD AND REDUCEBENCH_CUDA)
+  find_package(CUDAToolkit QUIET)
+  if(NOT CUDAToolkit_FOUND)
+    find_path(wheels_include_dir nvrtc.h PATH_SUFFIXES nvidia/cu13/include NO_CACHE)
+  endif()
+  if(wheels_include_dir)
+    set(REDUCEBENCH_CUDA_INCLUDE_DIRS ${wheels_include_dir})
+  endif()
+endif()
