@@ -31,9 +31,13 @@ configure() {
     die "CMake could not configure $folder; mend the fault above, or delete that folder"
 }
 
-# configure_tests PRESET
+# The options that build the Python package too, after install_for_package.
+# shellcheck disable=SC2034  # for the scripts
+with_package=(-DREDUCEBENCH_PYTHON_PACKAGE=ON "-DPython_EXECUTABLE=$package_python")
+
+# configure_tests PRESET [OPTION...]
 configure_tests() {
-  configure "$1" -DREDUCEBENCH_TESTS=ON "-DREDUCEBENCH_PYTHON=$(python_with "${test_modules[@]}")"
+  configure "$@" -DREDUCEBENCH_TESTS=ON "-DREDUCEBENCH_PYTHON=$(python_with "${test_modules[@]}")"
 }
 
 # compile PRESET [TARGET...]
@@ -50,10 +54,11 @@ compile() {
   if [[ -t 2 ]]; then printf '\r%16s\r' '' >&2; fi
 }
 
-# Installs what is missing, builds the program, and sets `program` to its path.
+# set_up_program [OPTION...] installs what is missing, builds, and sets `program` to its path.
+# shellcheck disable=SC2120  # most callers have no option
 set_up_program() {
   install_for_program
-  configure release
+  configure release "$@"
   compile release reducebench
   # shellcheck disable=SC2034  # for the caller
   program=$builds/release/reducebench

@@ -75,3 +75,14 @@ prefer() {
   printf '%s\n' "${lacking[@]}" >>"$noted"
   say "Going on without the optional ${lacking[*]} (to try again, delete $noted)"
 }
+
+# environment_with NAME PINS [OPTION...] keeps a virtual environment with those pins in $builds/NAME.
+environment_with() {
+  local venv=$builds/$1 pins=$2
+  cmp -s "$pins" "$venv/pins" && return
+  require "python3-venv false"
+  say "Installing ${pins#"$root/"} in $venv"
+  "$(python_with "${report_modules[@]}")" -m venv --clear "${@:3}" "$venv"
+  quietly "$venv/bin/pip" install --no-compile -r "$pins" || die "pip could not install $pins"
+  cp "$pins" "$venv/pins"
+}

@@ -56,6 +56,16 @@ install_for_program() {
     "libtbb-dev has_header oneapi/tbb.h"
 }
 
+# The package needs newer libraries than a distribution has, so it gets an environment of its own.
+# shellcheck disable=SC2154  # common.sh sets the folders
+package_python=$builds/package-venv/bin/python
+
+install_for_package() {
+  require_modules "${report_modules[@]}"
+  require "python3-dev false"
+  environment_with package-venv "$root/tests/package/requirements.txt"
+}
+
 install_for_tests() {
   install_for_program
   require "libgtest-dev has_header gtest/gtest.h" "libgmock-dev has_header gmock/gmock.h"

@@ -1,0 +1,1 @@
+rb_package_test(package . BUILD=${PROJECT_BINARY_DIR} CMAKE=${CMAKE_COMMAND})
