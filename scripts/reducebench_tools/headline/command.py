@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -9,6 +10,7 @@ import textwrap
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
+from itertools import chain
 from pathlib import Path
 
 from .. import text
@@ -17,15 +19,15 @@ from ..errors import InputError
 from ..model import Case, Device, Run
 from ..reader import read_run
 from ..table import Cell, Table
-from . import axes_and_segments, whole_arrays
+from . import axes_and_segments, python_calls, whole_arrays
 from .measure import Reached, agreement, reached, selected
 from .targets import BANDWIDTH, CEILING, SAME_BITS, Experiment, Target
 
 EXPERIMENTS = (*whole_arrays.EXPERIMENTS, *axes_and_segments.EXPERIMENTS)
 
-_NAMES = textwrap.fill(" ".join(e.name for e in EXPERIMENTS), 96, break_on_hyphens=False)
+_NAMES = [e.name for e in EXPERIMENTS] + [e.name for e in python_calls.EXPERIMENTS]
 _EPILOG = f"""experiments:
-{textwrap.indent(_NAMES, "  ")}
+{textwrap.indent(textwrap.fill(" ".join(_NAMES), 96, break_on_hyphens=False), "  ")}
 
 examples:
   scripts/headline runs                       run everything that this machine has devices for
@@ -161,17 +163,24 @@ def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
 
 
 def _job(options: argparse.Namespace) -> int:
-    experiments = [e for e in EXPERIMENTS if e.name.startswith(tuple(options.only.split(",")))]
-    if not experiments:
-        raise InputError(f"--only: choose from {', '.join(e.name for e in EXPERIMENTS)}")
+    starts, folder = tuple(options.only.split(",")), options.folder
+    experiments = [e for e in EXPERIMENTS if e.name.startswith(starts)]
+    in_python = [e for e in python_calls.EXPERIMENTS if e.name.startswith(starts)]
+    if not experiments and not in_python:
+        raise InputError(f"--only: choose from {', '.join(_NAMES)}")
     if options.list:
         say(f"{experiment.name}: {experiment.flags}" for experiment in experiments)
+        say(f"{experiment.name}: {shlex.join(experiment.command)}" for experiment in in_python)
         return 0
-    refused = [] if options.read else _run(options.program, experiments, options.folder)
+    refused = []
+    if not options.read:
+        refused = _run(options.program, experiments, folder)
+        refused += [e.name for e in in_python if not python_calls.run(e, folder)]
     table = Table(["Device", "Strategy", "Cases", "Against", "Target", "Reached"])
-    for experiment in (e for e in experiments if e.name not in refused):
-        for cells in _rows(experiment, options.folder):
-            table.add(cells)
+    rows = [_rows(e, folder) for e in experiments if e.name not in refused]
+    rows += [python_calls.rows(e, folder) for e in in_python if e.name not in refused]
+    for cells in chain.from_iterable(rows):
+        table.add(cells)
     if table.rows:
         say([table.markdown()])
     if refused:
