@@ -18,10 +18,8 @@ set(in_wheel COMPONENT wheel EXCLUDE_FROM_ALL)
 # rb_bundle(TARGET FOLDER PATH) puts a binary in the wheel. PATH leads from it to the libraries that
 # it needs, and as an RPATH, unlike a RUNPATH, it also serves those that they need.
 function(rb_bundle target folder path)
-  if(SKBUILD)
-    set_target_properties(${target} PROPERTIES INSTALL_RPATH $ORIGIN/${path} INSTALL_RPATH_USE_LINK_PATH OFF)
-    set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
-  endif()
+  set_property(TARGET ${target} PROPERTY INSTALL_RPATH $ORIGIN/${path})
+  set_property(TARGET ${target} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
   install(TARGETS ${target} RUNTIME_DEPENDENCY_SET bundled DESTINATION ${folder} ${in_wheel})
 endfunction()
 

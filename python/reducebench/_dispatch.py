@@ -7,15 +7,15 @@ from typing import Any, cast
 import numpy as np
 
 from . import _gpu, _host, _pieces
-from ._frameworks import Dask, DLPack, framework_of
+from ._frameworks import DLPack, framework_of
 from ._host import Array
-from ._rules import Request, finishing_of, task_of, warning_for_nan
+from ._rules import NAN_WARNINGS, Request, finishing_of, task_of
 
 
 def reduce(request: Request, arrays: Sequence[Any], offsets: Any = None) -> Any:
     x = arrays[0]
-    framework = framework_of(type(x))
-    if any(isinstance(framework_of(type(array)), Dask) for array in arrays):
+    framework = framework_of(x)
+    if framework.is_lazy or (len(arrays) > 1 and framework_of(arrays[1]).is_lazy):
         from . import _dask
 
         return _dask.reduce(request, arrays, offsets)
@@ -30,8 +30,8 @@ def reduce(request: Request, arrays: Sequence[Any], offsets: Any = None) -> Any:
 
 
 def finish(request: Request, dtype: Any, total: Any) -> Any:
-    framework = framework_of(type(total))
-    if isinstance(framework, Dask):
+    framework = framework_of(total)
+    if framework.is_lazy:
         from . import _dask
 
         return _dask.finish(request, dtype, total)
@@ -43,7 +43,7 @@ def finish(request: Request, dtype: Any, total: Any) -> Any:
 
 
 def _beside_host(array: Any, name: str) -> Array:
-    framework = framework_of(type(array))
+    framework = framework_of(array)
     if framework.gpu_of(array) is not None:
         raise TypeError(f"x is on the host, so {name} must be there too")
     return framework.to_numpy(array)
@@ -66,8 +66,8 @@ def _reduce_on_host(request: Request, arrays: Sequence[Array], offsets: Any) -> 
     else:
         out = _pieces.reduce_axes(task, arrays)
     warning = task.warning
-    if not warning and request.op.startswith("nan") and np.isnan(out.max(initial=0)):
-        warning = warning_for_nan(request.op)
+    if not warning and request.op in NAN_WARNINGS and np.isnan(out.max(initial=0)):
+        warning = NAN_WARNINGS[request.op]
     if warning:
         warnings.warn(warning, RuntimeWarning, stacklevel=4)
     return out

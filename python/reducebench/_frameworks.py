@@ -4,7 +4,6 @@ None of them is imported here until the caller has passed one of its arrays.
 """
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 from . import _host, _streams
 from ._host import Array
 from ._library import Queue, View
-from ._rules import Shape
+from ._plans import Shape
 
 # It is given a view of each input, and last of the output.
 Work = Callable[[Queue, list[View]], None]
@@ -25,6 +24,8 @@ _ON_CUDA = (2, 13)
 
 class NumPy:
     """NumPy's arrays, and whatever else `numpy.asarray` takes."""
+
+    is_lazy = False
 
     def to_numpy(self, x: Any) -> Array:
         return np.asarray(x)
@@ -87,7 +88,7 @@ class Jax(DLPack):
         import jax.experimental
 
         self._jax = jax
-        self._enable_x64 = getattr(jax, "enable_x64", None) or jax.experimental.enable_x64
+        self._enable_x64 = (jax if hasattr(jax, "enable_x64") else jax.experimental).enable_x64
 
     def to_numpy(self, x: Any) -> Array:
         return np.asarray(x)
@@ -171,14 +172,18 @@ class CuPy(DLPack):
 
 
 class Dask(NumPy):
-    """Its arrays are never reduced at once: see _dask.py."""
+    is_lazy = True
 
 
 _BY_PACKAGE = {"torch": Torch, "jax": Jax, "jaxlib": Jax, "cupy": CuPy}
+_BY_TYPE: dict[type, NumPy] = {}
 
 
-@lru_cache(maxsize=64)
-def framework_of(array_type: type) -> NumPy:
+def framework_of(x: object) -> NumPy:
+    return _BY_TYPE.get(type(x)) or _BY_TYPE.setdefault(type(x), _framework_for(type(x)))
+
+
+def _framework_for(array_type: type) -> NumPy:
     modules = [ancestor.__module__ for ancestor in array_type.__mro__]
     if any(module in ("numpy.ma", "numpy.ma.core") for module in modules):
         return Masked()

@@ -8,7 +8,6 @@ from typing import Any
 from . import _host, _plans
 from ._frameworks import DLPack, framework_of
 from ._library import Queue, View
-from ._plans import Axes, Segments
 from ._rules import Request, finishing_of, task_of, type_name
 
 _type_name = lru_cache(maxsize=64)(type_name)
@@ -39,13 +38,15 @@ def reduce(
         strides = inputs[0].strides
         if y is not x and inputs[-1].strides != strides:
             raise ValueError("on a GPU, x and y must have the same strides: make both contiguous")
-        _plans.enqueue(queue, task.reduction, Axes(shape, task.axes, strides), inputs, out)
+        plan = _plans.over_axes(queue, task.reduction, shape, task.axes, strides)
+        plan.enqueue(queue, None, out, *inputs)
 
     def over_segments(queue: Queue, views: list[View]) -> None:
         *inputs, cuts, out = views
         _require_contiguous(views, "the arrays and offsets of segments")
-        layout = Segments(shape[0], task.shape[0], _type_name(offsets.dtype))
-        _plans.enqueue(queue, task.reduction, layout, inputs, out, cuts)
+        offsets_type = _type_name(offsets.dtype)
+        plan = _plans.over_segments(queue, task.reduction, shape[0], task.shape[0], offsets_type)
+        plan.enqueue(queue, cuts, out, *inputs)
 
     if offsets is None:
         return framework.run(gpu, arrays, task.shape, task.result, over_axes)
@@ -63,7 +64,7 @@ def finish(framework: DLPack, gpu: int, request: Request, dtype: Any, total: Any
 
 
 def _require_beside(framework: DLPack, gpu: int, array: Any, name: str) -> None:
-    if type(framework_of(type(array))) is not type(framework) or framework.gpu_of(array) != gpu:
+    if type(framework_of(array)) is not type(framework) or framework.gpu_of(array) != gpu:
         raise TypeError(f"x is on GPU {gpu}, so {name} must be there too, and of the same library")
 
 
@@ -74,7 +75,7 @@ def _require_contiguous(views: Sequence[View], what: str) -> None:
 
 def _offsets_on(framework: DLPack, gpu: int, offsets: Any, x: Any) -> Any:
     """Offsets that are on the host are checked there, and then sent to the GPU."""
-    owner = framework_of(type(offsets))
+    owner = framework_of(offsets)
     if owner.gpu_of(offsets) is None:
         n = x.shape[0] if len(x.shape) == 1 else 2**63  # task_of refuses any other shape
         return framework.from_numpy(_host.checked_offsets(owner.to_numpy(offsets), n), x)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from . import _library, _plans
 from ._library import Queue, View
-from ._plans import TYPES, Axes, Reduction, Segments
+from ._plans import TYPES, Reduction, Shape
 
 Array = NDArray[Any]
 
@@ -19,9 +19,7 @@ _QUEUE = Queue.open("host")
 @cache
 def dtype_of(name: str) -> np.dtype[Any]:
     if name == "bfloat16":
-        import ml_dtypes
-
-        return np.dtype(ml_dtypes.bfloat16)
+        import ml_dtypes  # noqa: F401 - it teaches NumPy that name
     return np.dtype(name)
 
 
@@ -50,22 +48,20 @@ def has_kernel(reduction: Reduction, arrays: Sequence[Array], segments: bool) ->
     )
 
 
-def reduce_axes(
-    reduction: Reduction, arrays: Sequence[Array], axes: tuple[int, ...], shape: tuple[int, ...]
-) -> Array:
+def reduce_axes(reduction: Reduction, arrays: Sequence[Array], axes: Shape, shape: Shape) -> Array:
     out = np.empty(shape, reduction.written)
-    views = [*map(view_of, arrays)]
-    layout = Axes(arrays[0].shape, axes, views[0].strides)
-    _plans.enqueue(_QUEUE, reduction, layout, views, View(out))
+    x, y = view_of(arrays[0]), view_of(arrays[1]) if len(arrays) > 1 else None
+    plan = _plans.over_axes(_QUEUE, reduction, arrays[0].shape, axes, x.strides)
+    plan.enqueue(_QUEUE, None, View(out), x, y)
     return out
 
 
 def reduce_segments(
-    reduction: Reduction, arrays: Sequence[Array], offsets: Array, shape: tuple[int, ...]
+    reduction: Reduction, arrays: Sequence[Array], offsets: Array, shape: Shape
 ) -> Array:
     out = np.empty(shape, reduction.written)
-    layout = Segments(arrays[0].size, offsets.size - 1, offsets.dtype.name)
-    _plans.enqueue(_QUEUE, reduction, layout, [*map(view_of, arrays)], View(out), View(offsets))
+    plan = _plans.over_segments(_QUEUE, reduction, arrays[0].size, shape[0], offsets.dtype.name)
+    plan.enqueue(_QUEUE, View(offsets), View(out), *map(view_of, arrays))
     return out
 
 

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 from math import prod
+from typing import Any
 
 import numpy as np
 
 from . import _host
 from ._host import Array
-from ._plans import Reduction
-from ._rules import EXTREMES, POSITIONS, Shape, Task, cells_of
+from ._plans import Reduction, Shape
+from ._rules import EXTREMES, POSITIONS, Task, cells_of
 
 PIECE = 1 << 18  # elements
 # Long outputs are taken this many at a time, since neighbouring columns share a cache line.
@@ -21,7 +22,7 @@ def reduce_axes(task: Task, arrays: Sequence[Array]) -> Array:
     outputs, reduced = arrays[0].shape[: len(kept)], arrays[0].shape[len(kept) :]
     out = np.empty(outputs + _cells(task.reduction), task.result)
     for block in _blocks(outputs, max(PIECE // max(prod(reduced), 1), _SIDE_BY_SIDE)):
-        out[block] = _reduce_last(task.reduction, [a[(*block, ...)] for a in arrays], len(kept))
+        out[block] = _reduce_last(task.reduction, _sliced(arrays, (*block, ...)), len(kept))
     return out.reshape(task.shape)
 
 
@@ -32,7 +33,7 @@ def reduce_segments(task: Task, arrays: Sequence[Array], offsets: Array) -> Arra
         start = int(offsets[first])
         cuts = offsets[first : first + PIECE // prod(task.shape[1:]) + 2].astype(np.int64) - start
         count = max(int(np.searchsorted(cuts, PIECE, "right")) - 1, 1)
-        piece = [array[start : start + cuts[count]] for array in arrays]
+        piece = _sliced(arrays, slice(start, start + cuts[count]))
         if cuts[count] > PIECE:
             answers = _reduce_last(task.reduction, piece, 0)
         else:
@@ -57,6 +58,10 @@ def _blocks(shape: Shape, most: int) -> Iterator[tuple[slice, ...]]:
             yield (slice(start, start + step), *rest)
 
 
+def _sliced(arrays: Sequence[Array], index: Any) -> list[Array]:
+    return [array[index] for array in arrays]
+
+
 def _cells(reduction: Reduction) -> Shape:
     return (cells_of(reduction),) if reduction.partial else ()
 
@@ -79,7 +84,7 @@ def _reduce_last(reduction: Reduction, arrays: Sequence[Array], kept: int) -> Ar
     if x.size <= PIECE:
         return _reduce_piece(reduction, arrays, kept)
     pieces = [
-        [array[(..., *block)] for array in arrays]
+        _sliced(arrays, (..., *block))
         for block in _blocks(x.shape[kept:], PIECE // prod(x.shape[:kept]))
     ]
     if reduction.op in POSITIONS:

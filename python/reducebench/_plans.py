@@ -1,11 +1,12 @@
 """Calls the library, and keeps its plans."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 from . import _library
 from ._library import Geometry, Op, Plan, Queue, Type, View
+
+Shape = tuple[int, ...]
 
 TYPES = {
     "int32": Type["i32"],
@@ -30,37 +31,21 @@ class Reduction(NamedTuple):
     partial: bool
 
 
-class Axes(NamedTuple):
-    shape: tuple[int, ...]
-    axes: tuple[int, ...]
-    strides: tuple[int, ...]
-
-
-class Segments(NamedTuple):
-    n: int
-    outputs: int
-    offsets_type: str
+@lru_cache(maxsize=256)
+def over_axes(
+    queue: Queue, reduction: Reduction, shape: Shape, axes: Shape, strides: Shape
+) -> Plan:
+    return _plan(queue, reduction, Geometry.over(shape, axes, strides))
 
 
 @lru_cache(maxsize=256)
-def _plan(queue: Queue, reduction: Reduction, layout: Axes | Segments) -> Plan:
-    if isinstance(layout, Axes):
-        geometry = Geometry.over(*layout)
-    else:
-        geometry = Geometry.segments(layout.n, layout.outputs, TYPES[layout.offsets_type])
+def over_segments(queue: Queue, reduction: Reduction, n: int, count: int, offsets: str) -> Plan:
+    return _plan(queue, reduction, Geometry.segments(n, count, TYPES[offsets]))
+
+
+def _plan(queue: Queue, reduction: Reduction, geometry: Geometry) -> Plan:
     op, element, written, strategy, ddof, partial = reduction
     return Plan(queue, Op[op], TYPES[element], geometry, TYPES[written], strategy, ddof, partial)
-
-
-def enqueue(
-    queue: Queue,
-    reduction: Reduction,
-    layout: Axes | Segments,
-    arrays: Sequence[View],
-    out: View,
-    offsets: View | None = None,
-) -> None:
-    _plan(queue, reduction, layout).enqueue(queue, offsets, out, *arrays)
 
 
 def finish(queue: Queue, reduction: Reduction, total: View, out: View) -> None:

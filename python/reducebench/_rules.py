@@ -8,10 +8,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from . import _library
-from ._plans import TYPES, Reduction
+from ._plans import TYPES, Reduction, Shape
 
 Axis = int | tuple[int, ...] | None
-Shape = tuple[int, ...]
 
 VARIANCES = ("var", "std", "nanvar", "nanstd")
 MOMENTS = ("mean", "nanmean", *VARIANCES)
@@ -25,6 +24,13 @@ _WIDENED = {
     **dict.fromkeys(("bool", "uint8", "uint16", "uint32"), "uint32"),
     "int64": "int64",
     "uint64": "uint64",
+}
+
+# What a NaN among the outputs means, where the operator passes over NaN.
+NAN_WARNINGS = {
+    **dict.fromkeys(("nanmin", "nanmax"), "All-NaN slice encountered"),
+    "nanmean": "Mean of empty slice, or of infinities of both signs",
+    **dict.fromkeys(("nanvar", "nanstd"), "Degrees of freedom <= 0 for slice, or an infinity"),
 }
 
 
@@ -105,7 +111,10 @@ def request_for(
         raise ValueError(f"ddof must be a count of elements, not {ddof}")
     if strategy is not None and not isinstance(strategy, str):
         raise TypeError(f"strategy must be a name, such as 'tuned', not {strategy!r}")
-    return Request(op, axis, bool(keepdims), strategy, int(ddof), partial)
+    return _request(op, axis, bool(keepdims), strategy, int(ddof), partial)
+
+
+_request = lru_cache(maxsize=256)(Request)  # finding one is quicker than making it
 
 
 def _whole_number(number: Any) -> int:
@@ -136,17 +145,6 @@ def _warning_for(request: Request, length: int) -> str | None:
     if request.op in VARIANCES and length <= request.ddof:
         return "Degrees of freedom <= 0 for slice"
     return "Mean of empty slice" if request.op in MOMENTS and length == 0 else None
-
-
-def warning_for_nan(op: str) -> str | None:
-    """What a NaN among the outputs means, if the operator passes over NaN."""
-    if op in ("nanmin", "nanmax"):
-        return "All-NaN slice encountered"
-    if op == "nanmean":
-        return "Mean of empty slice, or of infinities of both signs"
-    if op in ("nanvar", "nanstd"):
-        return "Degrees of freedom <= 0 for slice, or an infinite element"
-    return None
 
 
 def cells_of(reduction: Reduction) -> int:

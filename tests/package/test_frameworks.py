@@ -234,7 +234,7 @@ def test_an_unknown_library_on_a_gpu_names_its_stream(streams):
         (lambda x: rb.dot(x, Foreign(X, (2, 0))), "y must be there too"),
         (lambda x: rb.dot(X, x), "y must be there too"),
         (lambda x: rb.dot(x, Foreign(np.asfortranarray(X), GPU)), "same strides"),
-        (lambda x: rb.sum(Foreign(X[0], GPU), offsets=[0, 301]), r"offsets\[1\]"),
+        (lambda x: rb.sum(Foreign(X[0], GPU), offsets=[0, 301]), "offset 1 is"),
         (lambda x: rb.sum(Foreign(X[:, 0], GPU), offsets=[0, 2]), "contiguous"),
     ],
 )

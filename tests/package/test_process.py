@@ -65,7 +65,7 @@ def test_several_threads_and_more_shapes_than_the_cache_holds():
     with ThreadPoolExecutor(4) as pool:
         sums = list(pool.map(lambda rows: set(rb.sum(x[:rows], axis=0)), range(1000)))
     assert sums == [{rows} for rows in range(1000)]
-    assert _plans._plan.cache_info().currsize < 1000
+    assert _plans.over_axes.cache_info().currsize < 1000
 
 
 @pytest.mark.parametrize(
