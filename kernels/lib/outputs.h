@@ -7,11 +7,13 @@
 // `length` is the number of elements of one output; of segments, the most that one can have.
 //@ give outputs length width
 
+#ifndef WITHOUT_ACC
 #ifndef ACC_BYTES
 //@ let number_bytes = IS_64_BIT ? 8 : 4
 //@ let ACC_BYTES = IS_POSITION ? 16 : IS_MEAN ? 2 * number_bytes + 8 : number_bytes * (IS_VARIANCE ? 6 : IS_NORM ? 3 : IS_LOGSUMEXP ? 2 : 1)
 #endif
 typedef char acc_bytes_is_enough[sizeof(Acc) <= ACC_BYTES ? 1 : -1];
+#endif
 
 // All that a call reads and writes.
 typedef struct {
@@ -87,6 +89,7 @@ FUNC i64 place_of(Arrays in, Index i) {
 #endif
 }
 
+#ifndef WITHOUT_ACC
 // Element i as an accumulator.
 FUNC Acc fetch(Arrays in, Index i) { return lift(in.x[place_of(in, i)], in.y[place_of(in, i)], i); }
 
@@ -97,3 +100,4 @@ FUNC void store(Batch all, Index k, Acc total) {
   if (bits_of(answer) == IN_DOUBT) note_doubt(all.doubts, k);
 #endif
 }
+#endif

@@ -19,6 +19,7 @@
 #include "lib/exact/columns.h"
 #endif
 
+#ifndef OWN_KERNELS
 // Every item must call this. It leaves the total at zero for the next call.
 FUNC void conclude_total(GLOBAL i64* total, LOCAL i64* limbs, GLOBAL Answer* out, bool is_mine) {
   for (u32 k = local_id(); is_mine && k < TOTAL_CELLS; k += GROUP_SIZE) {
@@ -53,4 +54,5 @@ KERNEL(GROUP_SIZE) conclude(ARGUMENTS) {
   GROUP_OWNS i64 limbs[TOTAL_CELLS];
   conclude_total((GLOBAL i64*)state, limbs, OUTPUTS, true);
 }
+#endif
 #endif

@@ -95,6 +95,7 @@ FUNC void add_chunk(GLOBAL i64* total, Arrays in) {
   for (u32 k = LIMBS; k < TOTAL_CELLS; ++k) add_to_cell(total, k, limbs[k]);
 }
 
+#ifndef OWN_KERNELS
 // Leaves the total at zero for the next call.
 FUNC Answer take_total(GLOBAL i64* total) {
   i64 limbs[TOTAL_CELLS];
@@ -124,4 +125,5 @@ KERNEL(1) reduce(ARGUMENTS) {
 
 //@ pass conclude | 1 | 1
 KERNEL(1) conclude(ARGUMENTS) { OUTPUTS[0] = take_total((GLOBAL i64*)state); }
+#endif
 #endif

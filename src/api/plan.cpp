@@ -3,30 +3,19 @@
 #include <algorithm>
 
 #include "api/internals.h"
+#include "api/partial_reducers.h"
 #include "api/request.h"
-#include "api/tuning.h"
 #include "core/float_mode.h"
-#include "core/text.h"
 #include "jit/kernel_device.h"
+#include "reducebench/partial.h"
 
 namespace rb {
 namespace {
 
 bool is_host(const Device& device) { return device.info().backend == Backend::host; }
 
-std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& problem,
-                                       Device& device, const Params& chosen) {
-  const Params params = with_loaded_tuning(strategy, problem, device.info(), chosen);
-  const auto refusal = strategy.refusal(problem, device.info(), params);
-  Prepared prepared = refusal ? *refusal : strategy.prepare(problem, device, params);
-  if (const Skip* skip = std::get_if<Skip>(&prepared)) throw Unsupported(skip->reason);
-  const auto reducer = std::get<std::shared_ptr<Reducer>>(std::move(prepared));
-  for (const auto& [name, value] : chosen) {
-    if (reducer->params.contains(name)) continue;
-    throw UsageError(fmt::format("{} has no parameter {} here; it has {}", strategy.info().name,
-                                 name, format_params(reducer->params)));
-  }
-  return reducer;
+Type result_type_of(const PlanState& plan) {
+  return plan.partial_cells > 0 ? Type::i64 : plan.problem.result_type();
 }
 
 // Gives a call the memory that belongs to the queue, whose mutex must be held.
@@ -72,7 +61,8 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
   const std::uint64_t extent = problem.n() == 0 ? 0 : problem.extent();
   require_array(in.x, "x", backend, problem.type, extent);
   if (in.y) require_array(*in.y, "y", backend, problem.type, extent);
-  require_array(out, "out", backend, problem.result_type(), problem.geometry.outputs());
+  require_array(out, "out", backend, result_type_of(plan),
+                problem.outputs() * std::max<std::uint64_t>(plan.partial_cells, 1));
   require_writable(out, "out");
 
   Operands call{in.x, in.y.value_or(in.x), out};
@@ -121,8 +111,12 @@ Plan::Plan(const Queue& queue, const Reduction& reduction) {
   rb::Device& device = *queue.state_->device;
   const rb::Problem problem = rb::problem_of(reduction);
   const rb::Strategy& strategy = rb::strategy_of(reduction, device.info().backend);
-  *this = rb::Internals::plan_of(queue, problem,
-                                 rb::prepare(strategy, problem, device, reduction.params));
+  *this = reduction.partial
+              ? rb::Internals::plan_of(queue, problem,
+                                       rb::partial_reducer(problem, device, reduction.params),
+                                       partial_cells(problem.op, problem.type))
+              : rb::Internals::plan_of(queue, problem,
+                                       rb::prepare(strategy, problem, device, reduction.params));
 }
 
 void Plan::enqueue(const Queue& queue, const Inputs& in, const ArrayView& out) const {
@@ -139,7 +133,7 @@ std::uint64_t Plan::workspace_bytes() const {
   return needed == 0 ? 0 : needed + rb::kArrayAlignment;  // room to align it
 }
 
-Type Plan::result_type() const { return state_->problem.result_type(); }
+Type Plan::result_type() const { return rb::result_type_of(*state_); }
 
 const Params& Plan::params() const { return state_->reducer->params; }
 

@@ -4,14 +4,15 @@
 #include <fmt/ranges.h>
 
 #include "api/strategies.h"
+#include "api/tuning.h"
 #include "backends/opencl/opencl.h"
 #include "core/offsets.h"
+#include "core/partial_format.h"
+#include "core/text.h"
 
 namespace rb {
 
-Problem problem_of(const Reduction& reduction) {
-  const auto& [op, type, geometry, result, strategy, params, ddof, partial] = reduction;
-  if (partial) throw Unsupported("no back end makes partials");
+void require_defined(Op op, Type type) {
   if (static_cast<std::size_t>(op) >= kOperators.size() ||
       static_cast<std::size_t>(type) >= kTypes.size()) {
     throw UsageError("the operator or the type is not one of the enumerators");
@@ -19,6 +20,28 @@ Problem problem_of(const Reduction& reduction) {
   if (!is_defined(op, type)) {
     throw UsageError(fmt::format("{} is not defined on {}", info(op).name, info(type).name));
   }
+}
+
+static Problem problem_of_partial(const Reduction& reduction) {
+  const PartialFormat format(reduction.op, reduction.type);
+  if (reduction.ddof != 0) throw UsageError("a partial takes no ddof: give it to finish");
+  if (reduction.result.value_or(Type::i64) != Type::i64) {
+    throw UsageError("the result of a partial must be i64");
+  }
+  Problem problem{format.op, format.type, reduction.geometry, format.widens()};
+  if (problem.length() >> PartialFormat::kLengthBits != 0) {
+    throw UsageError("an output of a partial must have fewer than 2^48 elements");
+  }
+  if (problem.outputs() > INT64_MAX / sizeof(std::int64_t) / format.cells) {
+    throw UsageError(fmt::format("no memory holds the partials of {} outputs", problem.outputs()));
+  }
+  return problem;
+}
+
+Problem problem_of(const Reduction& reduction) {
+  const auto& [op, type, geometry, result, strategy, params, ddof, partial] = reduction;
+  require_defined(op, type);
+  if (partial) return problem_of_partial(reduction);
   if (ddof != 0 && info(op).family != Family::variance) {
     throw UsageError(fmt::format("{} takes no ddof", info(op).name));
   }
@@ -37,6 +60,9 @@ Problem problem_of(const Reduction& reduction) {
 const Strategy& strategy_of(const Reduction& reduction, Backend backend) {
   const char* standard = has_exact_form(reduction.op, reduction.type) ? "exact" : "tuned";
   const std::string name = reduction.strategy.empty() ? standard : reduction.strategy;
+  if (reduction.partial && name != standard) {
+    throw UsageError(fmt::format("this partial is made by {}, not by '{}'", standard, name));
+  }
   if (const auto found = find_strategy(library_strategies(), name, backend)) return *found;
   std::vector<std::string> names;
   for (const auto& strategy : library_strategies()) {
@@ -45,6 +71,21 @@ const Strategy& strategy_of(const Reduction& reduction, Backend backend) {
   }
   throw UsageError(fmt::format("the {} back end has no strategy '{}': choose from {}",
                                name_of(backend), name, fmt::join(names, ", ")));
+}
+
+std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& problem,
+                                       Device& device, const Params& chosen) {
+  const Params params = with_loaded_tuning(strategy, problem, device.info(), chosen);
+  const auto refusal = strategy.refusal(problem, device.info(), params);
+  Prepared prepared = refusal ? *refusal : strategy.prepare(problem, device, params);
+  if (const Skip* skip = std::get_if<Skip>(&prepared)) throw Unsupported(skip->reason);
+  const auto reducer = std::get<std::shared_ptr<Reducer>>(std::move(prepared));
+  for (const auto& [name, value] : chosen) {
+    if (reducer->params.contains(name)) continue;
+    throw UsageError(fmt::format("{} has no parameter {} here; it has {}", strategy.info().name,
+                                 name, format_params(reducer->params)));
+  }
+  return reducer;
 }
 
 void require_room(const ArrayView& view, const char* name, Backend backend, std::uint64_t bytes) {

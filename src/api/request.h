@@ -5,8 +5,11 @@
 
 namespace rb {
 
+void require_defined(Op op, Type type);
 Problem problem_of(const Reduction& reduction);
 const Strategy& strategy_of(const Reduction& reduction, Backend backend);
+std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& problem,
+                                       Device& device, const Params& chosen);
 
 // That `view`, which a message calls `name`, holds `count` elements of `type` on `backend`.
 void require_array(const ArrayView& view, const char* name, Backend backend, Type type,

@@ -1,8 +1,10 @@
 """The library as a user gets it: installed, moved, and found by CMake."""
 
 import json
+import math
 import os
 import re
+import statistics
 import subprocess
 from pathlib import Path
 
@@ -60,6 +62,27 @@ def test_the_manuals_example(programs, name, answer):
         pytest.skip("running it needs an NVIDIA GPU")
     done = run(programs / name)
     assert (done.stdout, done.stderr) == (answer + "\n", "")
+
+
+@pytest.mark.parametrize("ranks", range(1, 8))
+def test_any_number_of_ranks_gives_the_bits_of_the_whole(programs, ranks):
+    assert (DOCS / "examples/mpi.cpp").read_text() in (DOCS / "partials.md").read_text()
+    if not (programs / "mpi").exists():
+        pytest.skip("this needs MPI")
+    open_mpi = {
+        "OMPI_ALLOW_RUN_AS_ROOT": "1",
+        "OMPI_ALLOW_RUN_AS_ROOT_CONFIRM": "1",
+        "OMPI_MCA_rmaps_base_oversubscribe": "1",
+        "PRTE_MCA_rmaps_default_mapping_policy": ":oversubscribe",
+        "OMPI_MCA_pml": "ob1",
+        "OMPI_MCA_btl": "self,vader",
+    }
+    done = run("mpiexec", "-n", str(ranks), programs / "mpi", env=os.environ | open_mpi)
+    whole = [(-1) ** i / (i + 1) for i in range(10_000)]
+    assert [float(word) for word in done.stdout.split()] == [
+        math.fsum(whole),
+        statistics.variance(whole),
+    ]
 
 
 def test_it_runs_inside_openmp_and_tbb(programs):

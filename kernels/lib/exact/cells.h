@@ -88,33 +88,38 @@ FUNC void take_spread(Digits squares, Digits sum, u64 count) {
 }
 #endif
 
-// Half of a digit: 16 bits, so that a remainder below 2^48 has room for it.
-FUNC u64 half_digit(Digits digits, int k) {
-  return k < 0 ? 0 : (u64)digits[k / 2] >> 16 * (k % 2) & 0xffff;
+// Long division takes this many bits at a time, and a remainder must have room for them.
+#ifndef STEP_BITS
+#define STEP_BITS 16
+#endif
+#define STEPS (32 / STEP_BITS)  // to a digit
+
+FUNC u64 part_of_digit(Digits digits, int k) {
+  return k < 0 ? 0 : (u64)digits[k / STEPS] >> STEP_BITS * (k % STEPS) & ((1 << STEP_BITS) - 1);
 }
 
 // The digits over both divisors or, with TAKES_ROOT, the root of that, rounded once.
 FUNC Word round_quotient(Digits digits, u64 first_divisor, u64 second_divisor) {
-  int next = 2 * LIMBS - 1;
-  while (next >= 0 && digits[next / 2] == 0) next -= 2;
+  int next = STEPS * LIMBS - 1;
+  while (next >= 0 && digits[next / STEPS] == 0) next -= STEPS;
   if (next < 0) return 0;
 
   // Long division, until the quotient has more than 112 bits.
   u64 high = 0, low = 0, first_rest = 0, second_rest = 0;
   NO_UNROLL for (; high >> 48 == 0; --next) {
-    first_rest = first_rest << 16 | half_digit(digits, next);
-    second_rest = second_rest << 16 | first_rest / first_divisor;
-    high = high << 16 | low >> 48;
-    low = low << 16 | second_rest / second_divisor;
+    first_rest = first_rest << STEP_BITS | part_of_digit(digits, next);
+    second_rest = second_rest << STEP_BITS | first_rest / first_divisor;
+    high = high << STEP_BITS | low >> (64 - STEP_BITS);
+    low = low << STEP_BITS | second_rest / second_divisor;
     first_rest %= first_divisor;
     second_rest %= second_divisor;
   }
   const int shift = leading_zeros_64(high) & (TAKES_ROOT ? ~1 : ~0);
-  const int last_bit = LOWEST_BIT + 16 * (next + 1) - shift;
+  const int last_bit = LOWEST_BIT + STEP_BITS * (next + 1) - shift;
   high = high << shift | low >> 1 >> (63 - shift);
   low <<= shift;
   u64 rest = first_rest | second_rest;
-  for (; next >= 0; --next) rest |= half_digit(digits, next);
+  for (; next >= 0; --next) rest |= part_of_digit(digits, next);
 
 #if TAKES_ROOT
   // A bit of the root for every two of the top 112.

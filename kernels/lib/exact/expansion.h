@@ -28,17 +28,26 @@ FUNC Expansion grow(Expansion e, f64 term, u32 first_level) {
   return e;
 }
 
-FUNC Expansion add_term(Expansion e, Element x, Element y) {
-#if IS_PRODUCT && IS_64_BIT
+#if IS_PRODUCT
+FUNC Expansion add_product(Expansion e, f64 a, f64 b) {
+#if IS_64_BIT
   // fma() gives what the product rounded away, unless that is too small to be an f64.
-  const f64 a = factor(x), b = cofactor(x, y);
   const f64 product = rounded_product(a, b);
   e.lost += (fabs(product) < 0x1p-960) & (a != 0) & (b != 0) ? 1.0 : 0.0;
   return grow(grow(e, product, 0), fma(a, b, -product), 1);
-#elif IS_64_BIT
-  return grow(e, factor(x), 0);
 #else
-  return grow(e, wide_term(x, y), 0);
+  return grow(e, a * b, 0);  // in f64, the product of two f32 is not rounded
+#endif
+}
+#endif
+
+FUNC Expansion add_term(Expansion e, Element x, Element y) {
+#if IS_COMPLEX
+  return add_product(add_product(e, x.re, x.re), x.im, x.im);
+#elif IS_PRODUCT
+  return add_product(e, factor(x), cofactor(x, y));
+#else
+  return grow(e, factor(x), 0);
 #endif
 }
 

@@ -5,25 +5,22 @@
 // Terms of 24 bits, many of which an f64 can add up without rounding.
 //@ let HAS_SHORT_TERMS = IS_ADDITIVE && !IS_64_BIT && !IS_PRODUCT
 
-#if IS_64_BIT && IS_PRODUCT
-#define LOWEST_BIT (-2148)
-#define HIGHEST_BIT 2048
-#elif IS_64_BIT
-#define LOWEST_BIT (-1074)
-#define HIGHEST_BIT 1024
-#elif IS_PRODUCT
-#define LOWEST_BIT (-350)
-#define HIGHEST_BIT 256
+#define HIGHEST_BIT ((IS_64_BIT ? 1024 : 128) * (IS_PRODUCT ? 2 : 1))
+#ifdef PARTIAL_CELLS
+// The limbs line up with a partial's, and so do those that count from LOWEST_BIT / 2.
+#define LOWEST_BIT (IS_64_BIT ? (IS_PRODUCT ? -2176 : -1088) : (IS_PRODUCT ? -384 : -256))
 #else
-#define LOWEST_BIT (-201)
-#define HIGHEST_BIT 128
+#define LOWEST_BIT (IS_64_BIT ? (IS_PRODUCT ? -2148 : -1074) : (IS_PRODUCT ? -350 : -201))
+#endif
+#ifndef COUNT_BITS
+#define COUNT_BITS 48
 #endif
 
 // Terms lie below 2^HIGHEST_BIT, and as f64 have no mantissa bit below 2^LOWEST_BIT. Limb k of the
 // total counts units of 2^(LOWEST_BIT + 32 k); it gains less than 2^32 at a time and is 64 bits
-// wide, so carries can wait until the end. There is room for 2^48 terms, which a variance
+// wide, so carries can wait until the end. There is room for 2^COUNT_BITS terms, which a variance
 // multiplies by their count. After the limbs come counts of the terms that are not finite.
-#define LIMBS ((HIGHEST_BIT - LOWEST_BIT + (IS_VARIANCE ? 96 : 48)) / 32 + 2)
+#define LIMBS ((HIGHEST_BIT - LOWEST_BIT + COUNT_BITS * (IS_VARIANCE ? 2 : 1)) / 32 + 2)
 #define PLUS_INFINITY 0
 #define MINUS_INFINITY 1
 #define NOT_A_NUMBER 2

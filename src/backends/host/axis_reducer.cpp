@@ -1,24 +1,28 @@
 // Whole arrays and axes. Many outputs are shared out among the threads; a few long ones are cut.
 #include "backends/host/batch_reducer.h"
-#include "backends/host/host_reducer.h"
 #include "core/thread_pool.h"
 
 namespace rb::host {
 namespace {
 
-class WholeReducer final : public HostReducer {
+class WholeReducer final : public Reducer {
  public:
   WholeReducer(const Problem& problem, unsigned threads, std::unique_ptr<const OutputReducer> alone)
-      : HostReducer(problem), n_(problem.n()), threads_(threads), alone_(std::move(alone)) {
+      : n_(problem.n()),
+        first_byte_(n_ == 0 ? 0 : problem.offset() * info(problem.type).bytes),
+        threads_(threads),
+        alone_(std::move(alone)) {
     workspace_bytes = alone_->workspace_bytes(threads);
   }
 
- private:
-  Value reduce(const std::byte* x, const std::byte* y, std::byte* workspace) const override {
-    return alone_->reduce(x, y, n_, threads_, workspace);
+  void enqueue(Device& /*device*/, const Operands& call) const override {
+    alone_->reduce(address_of(call.x) + first_byte_, address_of(call.y) + first_byte_, n_, threads_,
+                   address_of(call.workspace), address_of(call.out));
   }
 
+ private:
   std::uint64_t n_;
+  std::uint64_t first_byte_;
   unsigned threads_;
   std::unique_ptr<const OutputReducer> alone_;
 };

@@ -13,7 +13,7 @@ BatchReducer::BatchReducer(const Problem& problem, unsigned threads,
     : problem_(problem),
       length_(problem.length()),
       element_bytes_(info(problem.type).bytes),
-      answer_bytes_(info(problem.result_type()).bytes),
+      answer_bytes_(alone->answer_bytes()),
       lanes_(std::move(lanes)),
       alone_(std::move(alone)),
       scratch_bytes_(lanes_ ? sizeof(Scratch) : 0),
@@ -40,10 +40,9 @@ void BatchReducer::reduce_alone(const Call& call, std::uint64_t output, unsigned
   const bool is_helped = thread == kAllThreads;
   const std::uint64_t workspace =
       is_helped ? threads_ * thread_bytes_ : thread * thread_bytes_ + scratch_bytes_;
-  const Value answer =
-      alone_->reduce(call.x + first, call.y + first, range.count,
-                     is_helped ? threads_for(range.count) : 1, call.workspace + workspace);
-  std::memcpy(call.out + output * answer_bytes_, &answer.bits, answer_bytes_);
+  alone_->reduce(call.x + first, call.y + first, range.count,
+                 is_helped ? threads_for(range.count) : 1, call.workspace + workspace,
+                 call.out + output * answer_bytes_);
 }
 
 void BatchReducer::finish(const Call& call, Range outputs, Totals totals, Lengths lengths,
@@ -53,6 +52,12 @@ void BatchReducer::finish(const Call& call, Range outputs, Totals totals, Length
   const Dimensions stored = layout_->stored;
   const std::uint64_t first = stored.empty() ? outputs.first : place_of(stored, outputs.first);
   const std::uint64_t step = stored.empty() ? 1 : stored.back().stride;
+  if (step != 1 && outputs.count * answer_bytes_ > sizeof scratch.answers) {
+    const std::uint64_t room = sizeof scratch.answers / answer_bytes_;
+    finish(call, {outputs.first, room}, totals, lengths, thread);
+    return finish(call, {outputs.first + room, outputs.count - room},
+                  lanes_->from_output(totals, room), lengths, thread);
+  }
   std::byte* out = call.out + first * answer_bytes_;
   const std::size_t doubts = lanes_->finish(totals, outputs.count, lengths,
                                             step == 1 ? out : answers, scratch.doubts.data());

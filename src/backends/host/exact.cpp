@@ -4,6 +4,7 @@
 #include "backends/host/exact_totals.h"
 #include "backends/host/exponent_bins.h"
 #include "backends/host/inexact_flag.h"
+#include "backends/host/partials.h"
 #include "backends/host/threaded_strategy.h"
 
 namespace rb::host {
@@ -65,56 +66,61 @@ double splitting_scale(const Tile& tile) {
   return std::ldexp(1.0, std::min(kTypicalExponent - std::ilogb(largest), kGreatestScale));
 }
 
+// Adds the terms of one share to a total, by the quickest path that takes them.
 template <Term kind, class T>
 class ExactSum {
   using Bins = BinsFor<kind, T>;
-
- public:
-  static constexpr std::size_t kScratchBytes = sizeof(Bins);
-
-  ExactSum(Type type, const Kernels& kernels) {
-    if (!inexact_flag_works()) return;
-    if (kShortTerms) wide_ = kernels.sum(Summation::wide, kind, type);
-    if constexpr (kLongTerms) {
-      split_ = kernels.f64_products(kind);
-    } else {
-      split_ = kernels.sum(Summation::split, kind, type);
-    }
-  }
-
-  void add(const Reader& reader, Range range, std::byte* scratch, LongAccumulator& total) const {
-    FastPath wide(wide_);
-    FastPath split(split_);
-    Bins* bins = nullptr;  // clearing them takes a while, so it waits until they are needed
-    std::uint64_t worth_binning = sizeof(Bins) / kLineBytes;  // terms
-    std::uint64_t binned = 0;
-    const auto add_piece = [&](const Piece& piece) {
-      if (bins == nullptr && worth_binning > piece.xs<T>().size()) {
-        worth_binning -= piece.xs<T>().size();
-        return add_one_by_one(piece, total);
-      }
-      if (bins == nullptr) bins = new (scratch) Bins;
-      if (binned + piece.xs<T>().size() > Bins::kCapacity) {
-        bins->flush(total);
-        binned = 0;
-      }
-      binned += piece.xs<T>().size();
-      add_to_bins(piece, *bins);
-    };
-    const auto add_tile = [&](const Tile& tile) {
-      if (wide.is_due() && wide.try_to_add(tile, 1, total)) return;
-      if (split.is_due() && split.try_to_add(tile, splitting_scale<kind, T>(tile), total)) return;
-      for (const Piece& piece : tile) add_piece(piece);
-    };
-    reader.walk(range, true, add_tile, add_piece);
-    if (bins != nullptr) bins->flush(total);
-  }
-
- private:
   // Terms of at most 24 bits, which leave room in an f64 for exponents that differ.
   static constexpr bool kShortTerms = sizeof(T) * (multiplies(kind) ? 2 : 1) <= sizeof(float);
   static constexpr bool kLongTerms = std::is_same_v<Bins, ProductBins>;
+  using SplitKernel = std::conditional_t<kLongTerms, ProductKernel, SumKernel>;
 
+ public:
+  static constexpr std::size_t kScratchBytes = round_up(sizeof(Bins), kLineBytes);
+
+  struct Paths {
+    Paths(Type type, const Kernels& kernels) {
+      if (!inexact_flag_works()) return;
+      if (kShortTerms) wide = kernels.sum(Summation::wide, kind, type);
+      if constexpr (kLongTerms) {
+        split = kernels.f64_products(kind);
+      } else {
+        split = kernels.sum(Summation::split, kind, type);
+      }
+    }
+
+    SumKernel wide = nullptr;
+    SplitKernel split = nullptr;
+  };
+
+  ExactSum(const Paths& paths, std::byte* scratch, LongAccumulator& total)
+      : wide_(paths.wide), split_(paths.split), scratch_(scratch), total_(total) {}
+
+  void add(const Tile& tile) {
+    if (wide_.is_due() && wide_.try_to_add(tile, 1, total_)) return;
+    if (split_.is_due() && split_.try_to_add(tile, splitting_scale<kind, T>(tile), total_)) return;
+    for (const Piece& piece : tile) add(piece);
+  }
+
+  void add(const Piece& piece) {
+    const std::size_t count = piece.xs<T>().size();
+    if (bins_ == nullptr && worth_binning_ > count) {
+      worth_binning_ -= count;
+      return add_one_by_one(piece, total_);
+    }
+    if (bins_ == nullptr) bins_ = new (scratch_) Bins;
+    if (binned_ + count > Bins::kCapacity) flush();
+    binned_ += count;
+    add_to_bins(piece, *bins_);
+  }
+
+  // Makes the total complete.
+  void flush() {
+    if (bins_ != nullptr) bins_->flush(total_);
+    binned_ = 0;
+  }
+
+ private:
   static void add_one_by_one(const Piece& piece, LongAccumulator& total) {
     for (std::size_t i = 0; i < piece.xs<T>().size(); ++i) {
       const auto factors = factors_of<kind>(piece.xs<T>()[i], piece.ys<T>()[i]);
@@ -143,8 +149,13 @@ class ExactSum {
     for (; i < xs.size(); ++i) bins.add(at(i));
   }
 
-  SumKernel wide_ = nullptr;
-  std::conditional_t<kLongTerms, ProductKernel, SumKernel> split_ = nullptr;
+  FastPath<SumKernel> wide_;
+  FastPath<SplitKernel> split_;
+  std::byte* scratch_;
+  LongAccumulator& total_;
+  Bins* bins_ = nullptr;  // clearing them takes a while, so it waits until they are needed
+  std::uint64_t worth_binning_ = sizeof(Bins) / kLineBytes;  // terms
+  std::uint64_t binned_ = 0;
 };
 
 template <Term kind, class T>
@@ -155,15 +166,17 @@ class Exact : public Method {
  public:
   using Partial = ExactTotals;
   static constexpr std::size_t kScratchBytes =
-      std::max(Terms::kScratchBytes, Elements::kScratchBytes);
+      Terms::kScratchBytes + (kind == Term::square ? Elements::kScratchBytes : 0);
   static constexpr std::uint64_t kLeastShareBytes = 1 << 20;
 
-  Exact(const Problem& problem, const Kernels& kernels)
+  // With a format, its answers are partials.
+  Exact(const Problem& problem, const Kernels& kernels, const std::optional<PartialFormat>& format)
       : op_(problem.op),
         type_(problem.result_type()),
         ddof_(problem.ddof),
-        terms_(scalar_of(problem.working_type()), kernels),
-        elements_(scalar_of(problem.working_type()), kernels) {}
+        format_(format),
+        term_paths_(scalar_of(problem.working_type()), kernels),
+        element_paths_(scalar_of(problem.working_type()), kernels) {}
 
   static ReadAs reads(const Problem& problem) {
     return {problem.working_type(), info(problem.op).skips_nan()};
@@ -171,12 +184,17 @@ class Exact : public Method {
 
   Partial reduce(const Reader& reader, Range range, std::byte* scratch) const {
     ExactTotals totals;
-    terms_.add(reader, range, scratch, totals.terms);
+    Terms terms(term_paths_, scratch, totals.terms);
+    Elements elements(element_paths_, scratch + Terms::kScratchBytes, totals.elements);
+    const bool is_variance = kind == Term::square && info(op_).family == Family::variance;
+    const auto add = [&](const auto& tile_or_piece) {
+      if (is_variance) elements.add(tile_or_piece);
+      terms.add(tile_or_piece);
+    };
+    reader.walk(range, true, add, add);
+    terms.flush();
+    elements.flush();
     totals.count = range.count - reader.nans();
-    if constexpr (kind == Term::square) {
-      if (info(op_).family == Family::variance)
-        elements_.add(reader, range, scratch, totals.elements);
-    }
     return totals;
   }
 
@@ -184,17 +202,35 @@ class Exact : public Method {
     totals.add(later);
   }
 
-  [[nodiscard]] Value finish(const Partial& totals) const {
-    return totals.answer(op_, type_, ddof_);
+  [[nodiscard]] std::size_t answer_bytes() const {
+    return format_ ? format_->cells * sizeof(std::int64_t) : info(type_).bytes;
+  }
+
+  void write(const Partial& totals, std::byte* out) const {
+    if (format_) return write_partial(*format_, totals, reinterpret_cast<std::int64_t*>(out));
+    const Value answer = totals.answer(op_, type_, ddof_);
+    std::memcpy(out, &answer.bits, info(type_).bytes);
   }
 
  private:
   Op op_;
   Type type_;
   std::uint64_t ddof_;
-  Terms terms_;
-  Elements elements_;
+  std::optional<PartialFormat> format_;
+  typename Terms::Paths term_paths_;
+  typename Elements::Paths element_paths_;
 };
+
+std::shared_ptr<Reducer> reducer_of_totals(const Problem& problem, const Kernels& kernels,
+                                           unsigned threads, Kernels::Lanes lanes,
+                                           const std::optional<PartialFormat>& format) {
+  const Operator& op = info(problem.op);
+  const Term term = op.family == Family::variance ? Term::square : op.term;
+  return visit_real_sum(term, scalar_of(problem.working_type()), [&]<Term kTerm, class T>() {
+    return reducer_by(Exact<kTerm, T>(problem, kernels, format), problem, threads,
+                      std::move(lanes));
+  });
+}
 
 }  // namespace
 
@@ -203,11 +239,18 @@ std::shared_ptr<Reducer> exact_reducer(const Problem& problem, const Kernels& ke
   const Operator& op = info(problem.op);
   // One long sum is as fast without lanes, and no data leaves it in doubt.
   const bool wants_lanes = !problem.is_whole() || op.family != Family::additive || op.skips_nan();
-  const Term term = op.family == Family::variance ? Term::square : op.term;
-  return visit_real_sum(term, scalar_of(problem.working_type()), [&]<Term kTerm, class T>() {
-    return reducer_by(Exact<kTerm, T>(problem, kernels), problem, threads,
-                      wants_lanes ? kernels.certified_lanes(problem) : nullptr);
-  });
+  return reducer_of_totals(problem, kernels, threads,
+                           wants_lanes ? kernels.certified_lanes(problem) : nullptr, {});
+}
+
+std::shared_ptr<Reducer> real_partial_reducer(const Problem& problem, const Kernels& kernels,
+                                              unsigned threads, const Params& /*params*/) {
+  constexpr std::uint64_t kLeastAlone = 4096;  // a row of this length is faster without lanes
+  const bool wants_lanes =
+      problem.form() == Form::rows ? problem.length() < kLeastAlone : !problem.is_whole();
+  return reducer_of_totals(problem, kernels, threads,
+                           wants_lanes ? kernels.partial_lanes(problem) : nullptr,
+                           PartialFormat(problem.op, problem.type));
 }
 
 }  // namespace rb::host

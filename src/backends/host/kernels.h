@@ -50,6 +50,8 @@ class Kernels {
   [[nodiscard]] virtual Lanes tuned_lanes(const Problem& /*problem*/) const { return nullptr; }
   // Its answers are correctly rounded, or in doubt.
   [[nodiscard]] virtual Lanes certified_lanes(const Problem& /*problem*/) const { return nullptr; }
+  // Its answers are partials, or in doubt.
+  [[nodiscard]] virtual Lanes partial_lanes(const Problem& /*problem*/) const { return nullptr; }
 };
 
 }  // namespace rb::host

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <cstdlib>
 #include <limits>
 #include <span>
 
@@ -137,6 +138,26 @@ void LongAccumulator::add(const LongAccumulator& other) {
   add_words(positive_, 0, other.positive_);
   add_words(negative_, 0, other.negative_);
   non_finite_ += other.non_finite_;
+}
+
+void LongAccumulator::add(const Limbs& limbs, const std::int64_t* cells) {
+  int exponent = 32 * limbs.first;
+  for (const std::int64_t limb : std::span(cells + limbs.at, limbs.count)) {
+    if (limb != 0) add(limb < 0, std::abs(limb), exponent);
+    exponent += 32;
+  }
+}
+
+void LongAccumulator::write(const Limbs& limbs, std::int64_t* cells) const {
+  std::size_t half = limbs.first - kLeastExponent / 32;
+  const auto digit_of = [&](const Words& words) -> std::int64_t {
+    return static_cast<std::uint32_t>(words[half / 2] >> half % 2 * 32);
+  };
+  std::int64_t limb = 0;
+  for (std::size_t cell = limbs.at; cell < limbs.end(); ++cell, ++half) {
+    limb = (limb >> 32) + digit_of(positive_) - digit_of(negative_);
+    cells[cell] = cell + 1 < limbs.end() ? static_cast<std::uint32_t>(limb) : limb;
+  }
 }
 
 bool LongAccumulator::is_negative() const {

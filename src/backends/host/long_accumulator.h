@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 
+#include "core/partial_format.h"
 #include "core/value.h"
 
 namespace rb::host {
@@ -12,14 +13,17 @@ __extension__ using Uint128 = unsigned __int128;
 // A fixed-point number that holds any sum of 2^64 products of f64 values without rounding.
 class LongAccumulator {
  public:
-  // The last bit of the product of two smallest subnormals.
-  static constexpr int kLeastExponent = 2 * -1074;
+  // Whole words, down past the product of two smallest subnormals.
+  static constexpr int kLeastExponent = 2 * -1088;
 
   // Adds or subtracts magnitude * 2^exponent, where kLeastExponent <= exponent < 2048 + 64.
   void add(bool negative, Uint128 magnitude, int exponent);
   // Infinities and NaN too.
   void add(double term);
   void add(const LongAccumulator& other);
+  // The finite part of the number, as limbs among a partial's cells.
+  void add(const Limbs& limbs, const std::int64_t* cells);
+  void write(const Limbs& limbs, std::int64_t* cells) const;
 
   // The nearest f32 or f64, ties to even. A sum of zero is +0.
   [[nodiscard]] Value rounded(Type type) const;
@@ -29,6 +33,7 @@ class LongAccumulator {
                                        std::uint64_t other_divisor, bool takes_root) const;
 
   [[nodiscard]] bool is_finite() const { return non_finite_ == 0; }
+  [[nodiscard]] double non_finite() const { return non_finite_; }
 
   // count * squares - sum^2, where `sum` adds up f64 values. Both must be finite.
   static LongAccumulator spread(const LongAccumulator& sum, const LongAccumulator& squares,

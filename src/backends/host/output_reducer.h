@@ -12,10 +12,11 @@ class OutputReducer {
  public:
   virtual ~OutputReducer() = default;
 
+  [[nodiscard]] virtual std::size_t answer_bytes() const = 0;
   [[nodiscard]] virtual std::uint64_t workspace_bytes(unsigned threads) const = 0;
   // `x` and `y` point at the first of the output's n elements.
-  virtual Value reduce(const std::byte* x, const std::byte* y, std::uint64_t n, unsigned threads,
-                       std::byte* workspace) const = 0;
+  virtual void reduce(const std::byte* x, const std::byte* y, std::uint64_t n, unsigned threads,
+                      std::byte* workspace, std::byte* out) const = 0;
 };
 
 // Reduces every output: a batch at a time by `lanes`, and by `alone` those that it leaves in doubt.

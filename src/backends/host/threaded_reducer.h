@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstring>
 #include <memory>
 #include <new>
 
@@ -13,6 +14,9 @@ namespace rb::host {
 //   Partial reduce(const Reader&, Range, std::byte* scratch) const;  // the range may be empty
 //   void merge(const Reader&, Partial& total, const Partial& later) const;
 //   Value finish(const Partial&) const;
+// If an output need not be one number, in place of finish() it has
+//   std::size_t answer_bytes() const;
+//   void write(const Partial&, std::byte* out) const;
 struct Method {
   static constexpr std::size_t kScratchBytes = 0;  // for each thread
   // Enough to hide the cost of starting and merging a partial.
@@ -36,17 +40,22 @@ class ThreadedMethod final : public OutputReducer {
   ThreadedMethod(const ThreadedMethod&) = delete;  // the reader points into the problem
   ThreadedMethod& operator=(const ThreadedMethod&) = delete;
 
+  [[nodiscard]] std::size_t answer_bytes() const override {
+    if constexpr (kWrites) return method_.answer_bytes();
+    return info(problem_.result_type()).bytes;
+  }
+
   [[nodiscard]] std::uint64_t workspace_bytes(unsigned threads) const override {
     return threads * scratch_pitch_ + shares_of(problem_.length(), threads) * sizeof(Slot);
   }
 
-  Value reduce(const std::byte* x, const std::byte* y, std::uint64_t n, unsigned threads,
-               std::byte* workspace) const override {
+  void reduce(const std::byte* x, const std::byte* y, std::uint64_t n, unsigned threads,
+              std::byte* workspace, std::byte* out) const override {
     const auto partial_of = [&](Range range, unsigned thread) {
       std::byte* scratch = workspace + thread * scratch_pitch_;
       return method_.reduce(reader_.aimed(x, y, scratch), range, scratch + reader_.scratch_bytes());
     };
-    if (threads == 1) return method_.finish(partial_of({0, n}, 0));
+    if (threads == 1) return write(partial_of({0, n}, 0), out);
 
     const std::uint64_t shares = shares_of(n, threads);
     const std::uint64_t length = share_length(n, info(problem_.working_type()).bytes, shares);
@@ -58,13 +67,24 @@ class ThreadedMethod final : public OutputReducer {
     const Reader reader = reader_.aimed(x, y, nullptr);
     for (std::size_t k = 1; k < shares; ++k)
       method_.merge(reader, slots->partial, slots[k].partial);
-    return method_.finish(slots->partial);
+    write(slots->partial, out);
   }
 
  private:
+  static constexpr bool kWrites = requires { &Method::write; };
+
   struct alignas(kApart) Slot {
     typename Method::Partial partial;
   };
+
+  void write(const typename Method::Partial& total, std::byte* out) const {
+    if constexpr (kWrites) {
+      method_.write(total, out);
+    } else {
+      const Value answer = method_.finish(total);
+      std::memcpy(out, &answer.bits, info(answer.type).bytes);
+    }
+  }
 
   [[nodiscard]] std::uint64_t shares_of(std::uint64_t n, unsigned threads) const {
     const std::uint64_t bytes = n * info(problem_.type).bytes * info(problem_.op).inputs();

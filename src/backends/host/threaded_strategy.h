@@ -7,7 +7,7 @@ namespace rb::host {
 
 using MakeReducer = std::shared_ptr<Reducer>(const Problem& problem, const Kernels& kernels,
                                              unsigned threads, const Params& params);
-MakeReducer tuned_reducer, compensated_reducer, exact_reducer;
+MakeReducer tuned_reducer, compensated_reducer, exact_reducer, real_partial_reducer;
 
 enum class Scope { everything, exact_forms, whole_real_sums };
 

@@ -19,16 +19,27 @@ template <class T>
 using Total = std::conditional_t<std::is_floating_point_v<T>, T,
                                  std::conditional_t<std::is_signed_v<T>, int64_t, uint64_t>>;
 
+template <class T>
+constexpr Type element_type() {
+  static_assert(std::is_arithmetic_v<T> && type_of<T>(),
+                "the elements must be float, double, or integers of 32 or 64 bits");
+  return *type_of<T>();
+}
+
+template <class Array, class... Second>
+Inputs inputs(const Array& x, const Second&... y) {
+  [[maybe_unused]] constexpr Type kType = element_type<Element<Array>>();
+  static_assert(((element_type<Element<Second>>() == kType) && ...),
+                "both arrays must have one type of element");
+  return Inputs(x, y...);
+}
+
 void reduce(Op op, const Inputs& in, const ArrayView& out, std::uint64_t ddof);
 
 template <class Result, class Array, class... Second>
 Result answer(Op op, std::uint64_t ddof, const Array& x, const Second&... y) {
-  static_assert(std::is_arithmetic_v<Element<Array>> && type_of<Element<Array>>(),
-                "the elements must be float, double, or integers of 32 or 64 bits");
-  static_assert((std::is_same_v<Element<Array>, Element<Second>> && ...),
-                "both arrays must have one type of element");
   std::array<Result, 1> out{};
-  reduce(op, Inputs(x, y...), out, ddof);
+  reduce(op, inputs(x, y...), out, ddof);
   return out[0];
 }
 

@@ -37,6 +37,7 @@ namespace rb::host::HWY_NAMESPACE {
 Kernels::Lanes rounded_lanes(const Problem& problem);
 Kernels::Lanes unrounded_lanes(const Problem& problem);
 Kernels::Lanes certified_lanes(const Problem& problem);
+Kernels::Lanes partial_lanes(const Problem& problem);
 
 class TargetKernels final : public Kernels {
  public:
@@ -88,6 +89,10 @@ class TargetKernels final : public Kernels {
 
   [[nodiscard]] Lanes certified_lanes(const Problem& problem) const override {
     return HWY_NAMESPACE::certified_lanes(problem);
+  }
+
+  [[nodiscard]] Lanes partial_lanes(const Problem& problem) const override {
+    return HWY_NAMESPACE::partial_lanes(problem);
   }
 
  private:

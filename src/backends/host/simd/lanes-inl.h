@@ -60,10 +60,11 @@ HWY_INLINE V unless_missing(V x, V amount) {
   return amount;
 }
 
+// All of a kernel but finish().
 template <class Form>
-class LanesOf final : public LaneKernel {
+class LaneLoops : public LaneKernel {
+ protected:
   using Element = typename Form::Element;
-  using Answer = typename Form::Answer;
   using Lane = typename Form::Lane;
   using Index = hwy::MakeSigned<Lane>;
   using V = Vector<Lane>;
@@ -74,7 +75,7 @@ class LanesOf final : public LaneKernel {
   static constexpr bool kTakesOrigins = Form::kContext == Context::origin;
 
  public:
-  explicit LanesOf(const Problem& problem)
+  explicit LaneLoops(const Problem& problem)
       : LaneKernel({kFields, sizeof(Lane), kTakesOrigins, transpose<hwy::MakeUnsigned<Element>>,
                     gather_f16}),
         form_(problem) {}
@@ -128,32 +129,7 @@ class LanesOf final : public LaneKernel {
     }
   }
 
-  std::size_t finish(Totals totals, std::size_t count, Lengths lengths, std::byte* out,
-                     std::uint32_t* doubts) const override {
-    const Form form = form_;
-    std::size_t doubted = 0;
-    std::array<Answer, kLanes> last;
-    for (std::size_t first = 0; first < count; first += kLanes) {
-      V length = Form::zero();
-      if constexpr (std::is_floating_point_v<Lane>) length = all(static_cast<Lane>(lengths.of_all));
-      if constexpr (std::is_same_v<Lane, double>) {
-        if (lengths.of_each != nullptr) length = hn::LoadU(kTag, lengths.of_each + first);
-      }
-      Answer* to = first + kLanes <= count ? reinterpret_cast<Answer*>(out) + first : last.data();
-      const Mask<Lane> doubtful = form.finish(fetch(totals, first), length, to);
-      if (hn::AllFalse(kTag, doubtful)) continue;
-      const auto flags = lanes_of<Index>(as<Index>(hn::VecFromMask(kTag, doubtful)));
-      for (std::size_t k = first; k < std::min(first + kLanes, count); ++k) {
-        const bool is_empty = lengths.of_each != nullptr && lengths.of_each[k] == 0;
-        if (flags[k - first] != 0 && !is_empty) doubts[doubted++] = k;
-      }
-    }
-    const std::size_t rest = count % kLanes;
-    std::memcpy(out + (count - rest) * sizeof(Answer), last.data(), rest * sizeof(Answer));
-    return doubted;
-  }
-
- private:
+ protected:
   static HWY_INLINE const Element* elements(const std::byte* bytes) {
     return reinterpret_cast<const Element*>(bytes);
   }
@@ -300,6 +276,42 @@ class LanesOf final : public LaneKernel {
   }
 
   Form form_;
+};
+
+template <class Form>
+class LanesOf final : public LaneLoops<Form> {
+  using Loops = LaneLoops<Form>;
+  using Answer = typename Form::Answer;
+  using Loops::fetch, Loops::form_, Loops::kLanes, Loops::kTag;
+  using typename Loops::Index, typename Loops::Lane, typename Loops::V;
+
+ public:
+  explicit LanesOf(const Problem& problem) : Loops(problem) {}
+
+  std::size_t finish(Totals totals, std::size_t count, Lengths lengths, std::byte* out,
+                     std::uint32_t* doubts) const override {
+    const Form form = form_;
+    std::size_t doubted = 0;
+    std::array<Answer, kLanes> last;
+    for (std::size_t first = 0; first < count; first += kLanes) {
+      V length = Form::zero();
+      if constexpr (std::is_floating_point_v<Lane>) length = all(static_cast<Lane>(lengths.of_all));
+      if constexpr (std::is_same_v<Lane, double>) {
+        if (lengths.of_each != nullptr) length = hn::LoadU(kTag, lengths.of_each + first);
+      }
+      Answer* to = first + kLanes <= count ? reinterpret_cast<Answer*>(out) + first : last.data();
+      const Mask<Lane> doubtful = form.finish(fetch(totals, first), length, to);
+      if (hn::AllFalse(kTag, doubtful)) continue;
+      const auto flags = lanes_of<Index>(as<Index>(hn::VecFromMask(kTag, doubtful)));
+      for (std::size_t k = first; k < std::min(first + kLanes, count); ++k) {
+        const bool is_empty = lengths.of_each != nullptr && lengths.of_each[k] == 0;
+        if (flags[k - first] != 0 && !is_empty) doubts[doubted++] = k;
+      }
+    }
+    const std::size_t rest = count % kLanes;
+    std::memcpy(out + (count - rest) * sizeof(Answer), last.data(), rest * sizeof(Answer));
+    return doubted;
+  }
 };
 
 template <class Form>
