@@ -2,6 +2,7 @@
 
 import doctest
 import warnings
+from pathlib import Path
 
 import draws
 import ml_dtypes
@@ -148,4 +149,10 @@ def test_refusals_name_the_cause(call, error, words):
 @pytest.mark.parametrize("module", [rb, _functions, _partials])
 def test_the_docstrings_examples(module):
     failed, tried = doctest.testmod(module, globs={"rb": rb, "np": np})
+    assert failed == 0 < tried
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+def test_the_manuals_examples(page):
+    failed, tried = doctest.testfile(str(Path(__file__).parents[2] / page), module_relative=False)
     assert failed == 0 < tried
