@@ -8,6 +8,7 @@
 #include "api/internals.h"
 #include "backends/cuda/cuda_backend.h"
 #include "core/offsets.h"
+#include "reducebench/partial.h"
 #include "view.h"
 
 namespace rb::python {
@@ -42,6 +43,11 @@ void enqueue(const Plan& plan, const Queue& queue, const View* offsets, const Vi
   if (y != nullptr) in.y = y->memory();
   if (offsets != nullptr) in.offsets = offsets->memory();
   plan.enqueue(queue, in, out.memory());
+}
+
+void finish_total(const Queue& queue, Op op, Type type, const View& total, const View& out,
+                  std::uint64_t ddof) {
+  finish(queue, op, type, total.memory(), out.memory(), ddof);
 }
 
 void check_offsets(const View& offsets, Type type, std::uint64_t n) {
@@ -82,6 +88,8 @@ void define(nb::module_& module) {
       .def("__init__", make_plan, WithoutGil())
       .def("enqueue", enqueue, "queue"_a, "offsets"_a.none(), "out"_a, "x"_a, "y"_a = nb::none(),
            WithoutGil());
+  module.def("partial_cells", partial_cells);
+  module.def("finish", finish_total, WithoutGil());
   module.def("check_offsets", check_offsets, WithoutGil());
 }
 

@@ -83,6 +83,6 @@ environment_with() {
   require "python3-venv false"
   say "Installing ${pins#"$root/"} in $venv"
   "$(python_with "${report_modules[@]}")" -m venv --clear "${@:3}" "$venv"
-  quietly "$venv/bin/pip" install --no-compile -r "$pins" || die "pip could not install $pins"
+  quietly "$venv/bin/pip" install -r "$pins" || die "pip could not install $pins"
   cp "$pins" "$venv/pins"
 }

@@ -12,6 +12,8 @@ test_tools=(
   "locales has_file /usr/share/i18n/locales/de_DE"
   "oclgrind has_command oclgrind"
   "openmpi-bin has_command mpirun"
+  "libopenmpi-dev has_file /usr/lib/*/openmpi/include/mpi.h"
+  "pkg-config has_command pkg-config"
 )
 
 # Mesa registers itself even where there is no GPU for it to drive.
