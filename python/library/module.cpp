@@ -2,6 +2,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
+#include <unistd.h>
 
 #include <bit>
 
@@ -15,7 +16,25 @@ namespace rb::python {
 namespace {
 
 using Extents = std::vector<std::int64_t>;
-using WithoutGil = nb::call_guard<nb::gil_scoped_release>;
+
+class GilReleased {
+ public:
+  GilReleased() = default;
+  GilReleased(const GilReleased&) = delete;
+  GilReleased& operator=(const GilReleased&) = delete;
+  ~GilReleased() {
+    try {
+      PyEval_RestoreThread(thread_);
+    } catch (...) {
+      // Python is exiting, and unwinds this daemon thread. Leaving a destructor so would abort.
+      for (;;) pause();
+    }
+  }
+
+ private:
+  PyThreadState* thread_ = PyEval_SaveThread();
+};
+using WithoutGil = nb::call_guard<GilReleased>;
 
 template <class Table>
 void add_enum(const nb::module_& module, const char* name, const Table& table) {

@@ -40,9 +40,22 @@ def test_a_child_forked_while_threads_reduce():
             if (child := os.fork()) == 0:
                 os._exit(int(rb.sum(x[2000 + n :]) != len(x) - 2000 - n))
             print(os.waitpid(child, 0)[1], flush=True)
-        os._exit(0)
     """)
     assert statuses == ["0"] * 20
+
+
+@pytest.mark.parametrize("n", [2**16, 2**28])
+def test_python_exits_while_a_daemon_thread_reduces(n):
+    assert printed_by(f"""
+        import threading, numpy as np, reducebench as rb
+        started = threading.Event()
+        def work():
+            while True:
+                rb.sum(np.broadcast_to(1.0, {n}))
+                started.set()
+        threading.Thread(target=work, daemon=True).start()
+        print(started.wait())
+    """) == ["True"]
 
 
 def test_another_thread_runs_during_a_call():
