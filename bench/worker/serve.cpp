@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 #include <new>
 #include <utility>
 
@@ -13,6 +14,7 @@
 #include "backends/opencl/opencl.h"
 #include "conformance/device_checks.h"
 #include "core/names.h"
+#include "core/text.h"
 #include "jit/kernel_device.h"
 #include "measure/ceiling.h"
 #include "measure/harness.h"
@@ -113,17 +115,29 @@ int serve() {
 
 Survey survey_backend(Backend backend, const std::vector<DeviceInfo>& before) {
   if (backend == Backend::host) return {{describe_host()}, {}};
+  Survey survey;
+  const auto explain = [&](const std::map<std::string, std::string>& unusable) {
+    for (const auto& [id, why] : unusable) {
+      survey.findings.push_back({id + " cannot be used", printable(why), true});
+    }
+  };
   if (backend == Backend::cuda) {
-    CudaSurvey cuda = survey_cuda();
+    const CudaSurvey cuda = survey_cuda();
+    survey.devices = cuda.devices;
+    explain(cuda.unusable);
     std::error_code ignored;
-    const bool has_nvidia_gpu = std::filesystem::exists("/dev/nvidiactl", ignored);
-    if (!cuda.devices.empty() || !has_nvidia_gpu) return {cuda.devices, {}};
-    return {{}, {{"NVIDIA's GPU is not available through CUDA", cuda.why_none, true}}};
+    if (!cuda.why_none.empty() && cuda.unusable.empty() &&
+        std::filesystem::exists("/dev/nvidiactl", ignored)) {
+      survey.findings = {{"NVIDIA's GPU is not available through CUDA", cuda.why_none, true}};
+    }
+    return survey;
   }
   const OpenclSurvey opencl = survey_opencl();
   std::vector<DeviceInfo> all = before;
   all.insert(all.end(), opencl.devices.begin(), opencl.devices.end());
-  return {opencl.devices, explain_missing_devices(all, opencl.platforms_without_devices)};
+  survey = {opencl.devices, explain_missing_devices(all, opencl.platforms_without_devices)};
+  explain(opencl.unusable);
+  return survey;
 }
 
 }  // namespace rb

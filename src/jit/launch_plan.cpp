@@ -243,6 +243,9 @@ class Planner {
     }
     if (pass.groups.value < 0 || pass.groups.value > INT32_MAX)
       refuse("it would need more than 2^31 groups");
+    else if (device_.vendor == "Advanced Micro Devices, Inc." && pass.runs() &&
+             pass.groups.value > UINT32_MAX / std::max<std::int64_t>(pass.group_size.value, 1))
+      refuse("it would need 2^32 work-items or more, which AMD's driver does not launch");
     plan_.passes.push_back(std::move(pass));
   }
 

@@ -20,7 +20,7 @@ if(MPI_FOUND)
   target_link_libraries(users_programs PRIVATE PkgConfig::MPI)
 endif()
 
-if(RB_HAS_CUDA)
+if(RB_HAS_CUDA_TOOLKIT)
   find_package(CUDAToolkit REQUIRED QUIET)
   target_sources(api_test PRIVATE cuda_test.cpp)
   target_link_libraries(api_test PRIVATE CUDA::cudart_static)

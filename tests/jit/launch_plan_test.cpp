@@ -112,6 +112,19 @@ TEST(LaunchPlan, SaysWhatTheDeviceLacks) {
   EXPECT_THAT(*refusal("tuned", {}, {{"FINISH", "mailbox"}}), HasSubstr("NVIDIA"));
 }
 
+TEST(LaunchPlan, KeepsToTheWorkItemsThatRocmLaunches) {
+  DeviceInfo rocm = kPlainGpu;
+  rocm.vendor = "Advanced Micro Devices, Inc.";
+  const auto refusal_of = [](const DeviceInfo& device, std::uint64_t n) {
+    return plan_launch({"mine.cl", "//@ pass go | n / 256 | 256\n"}, {Op::sum, Type::f32, n},
+                       device, {})
+        .refusal;
+  };
+  EXPECT_EQ(refusal_of(rocm, (1ULL << 32) - 256), std::nullopt);
+  EXPECT_THAT(refusal_of(rocm, 1ULL << 32), testing::Optional(HasSubstr("2^32 work-items")));
+  EXPECT_EQ(refusal_of(kPlainGpu, 1ULL << 32), std::nullopt);
+}
+
 TEST(LaunchPlan, TunedAndTwoPassNeedNothingButTheType) {
   for (const Operator& op : kOperators) {
     for (const TypeInfo& type : kTypes) {

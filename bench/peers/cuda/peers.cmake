@@ -1,7 +1,7 @@
 set(REDUCEBENCH_CCCL_DIR "" CACHE PATH "CCCL to use in place of the CUDA toolkit's own")
 
 set(how_to_get_cub "install the CUDA toolkit and rebuild")
-if(REDUCEBENCH_OPTIONAL AND RB_HAS_CUDA)
+if(REDUCEBENCH_OPTIONAL AND RB_HAS_CUDA_TOOLKIT)
   find_package(CUDAToolkit REQUIRED QUIET)
   # Only the header: the library is loaded when a case needs it.
   find_path(cublas_include_dir cublas_v2.h HINTS ${CUDAToolkit_INCLUDE_DIRS} NO_CACHE)

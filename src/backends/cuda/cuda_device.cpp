@@ -79,8 +79,7 @@ CudaStream new_cuda_stream(const CudaContext& context) {
 CudaDevice::CudaDevice(CUdevice device, DeviceInfo info, CudaContext context, CudaStream stream)
     : KernelDevice(context.get(), nullptr),
       info_(std::move(info)),
-      architecture_(10 * cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                    cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)),
+      architecture_(cuda_architecture(device)),
       context_(std::move(context)),
       stream_(std::move(stream)) {}
 

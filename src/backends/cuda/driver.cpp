@@ -7,8 +7,25 @@
 namespace rb {
 
 const CudaDriver& cuda_driver() {
-  static const CudaDriver driver;
+  static const CudaDriver driver = [] {
+    const char* fix = "install NVIDIA's driver";
+    try {
+      const SharedLibrary library("libcuda.so.1");
+      fix = "update NVIDIA's driver";
+      return CudaDriver{library};
+    } catch (const DeviceError& failure) {
+      throw DeviceError(fmt::format("{}: {}", failure.what(), fix));
+    }
+  }();
   return driver;
+}
+
+std::string CudaVersion::text() const { return fmt::format("{}.{}", major, minor); }
+
+CudaVersion cuda_driver_version() {
+  int version = 0;
+  RB_CUDA(cuDriverGetVersion, &version);
+  return {version / 1000, version % 1000 / 10};
 }
 
 void check_cuda(CUresult status, std::string_view call) {
@@ -24,6 +41,11 @@ int cuda_attribute(CUdevice device, CUdevice_attribute attribute) {
   int value = 0;
   RB_CUDA(cuDeviceGetAttribute, &value, attribute, device);
   return value;
+}
+
+int cuda_architecture(CUdevice device) {
+  return 10 * cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+         cuda_attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
 }
 
 }  // namespace rb

@@ -2,6 +2,8 @@
 
 #include <cuda.h>
 
+#include <compare>
+#include <string>
 #include <string_view>
 
 #include "core/shared_library.h"
@@ -9,7 +11,7 @@
 namespace rb {
 
 struct CudaDriver {
-  SharedLibrary library{"libcuda.so.1"};
+  SharedLibrary library;
   RB_IMPORT(cuInit);
   RB_IMPORT(cuGetErrorName);
   RB_IMPORT(cuDriverGetVersion);
@@ -31,7 +33,9 @@ struct CudaDriver {
   RB_IMPORT(cuEventCreate);
   RB_IMPORT(cuEventDestroy);
   RB_IMPORT(cuEventRecord);
-  RB_IMPORT(cuEventElapsedTime);
+  // CUDA 13's header renames this to a version that drivers before 12.8 lack.
+  decltype(&::cuEventElapsedTime) cuEventElapsedTime =
+      library.symbol<decltype(::cuEventElapsedTime)>("cuEventElapsedTime");
   RB_IMPORT(cuMemAlloc);
   RB_IMPORT(cuMemFree);
   RB_IMPORT(cuMemHostAlloc);
@@ -46,8 +50,18 @@ struct CudaDriver {
   RB_IMPORT(cuLaunchKernel);
 };
 
-// Throws DeviceError where there is no driver.
+// Where there is no driver, or too old a one, throws DeviceError with the cause and the fix.
 const CudaDriver& cuda_driver();
+
+struct CudaVersion {
+  int major = 0;
+  int minor = 0;
+
+  auto operator<=>(const CudaVersion&) const = default;
+  [[nodiscard]] std::string text() const;  // "12.4"
+};
+
+CudaVersion cuda_driver_version();
 
 // Throws DeviceError or OutOfMemory, naming the call and the code, unless `status` is success.
 void check_cuda(CUresult status, std::string_view call);
@@ -73,5 +87,6 @@ class ContextScope {
 };
 
 int cuda_attribute(CUdevice device, CUdevice_attribute attribute);
+int cuda_architecture(CUdevice device);  // 90 for compute capability 9.0
 
 }  // namespace rb

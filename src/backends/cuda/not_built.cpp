@@ -11,6 +11,8 @@ std::shared_ptr<Device> open_cuda(std::size_t /*index*/) {
   throw DeviceError(survey_cuda().why_none);
 }
 
-std::shared_ptr<Device> adopt_cuda(CUstream_st* /*stream*/) { return open_cuda(0); }
+std::shared_ptr<Device> adopt_cuda(CUstream_st* /*stream*/, std::optional<std::size_t> /*index*/) {
+  return open_cuda(0);
+}
 
 }  // namespace rb

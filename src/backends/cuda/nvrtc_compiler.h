@@ -6,10 +6,9 @@
 
 namespace rb {
 
-// These need the toolkit's NVRTC, but no GPU and no driver. They throw DeviceError without it.
-std::string nvrtc_version();
-
-// Machine code for compute capability `architecture` (90 for 9.0). Throws BuildError with the log.
+// Machine code for compute capability `architecture` (90 for 9.0), or PTX for the driver to finish
+// if that is newer than NVRTC. This needs no GPU and no driver. Throws BuildError with the log, and
+// DeviceError if no NVRTC serves.
 std::string compile_cuda(const std::string& source, int architecture);
 
 struct NvrtcJob {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <filesystem>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -13,9 +15,12 @@ namespace rb {
 struct OpenclSurvey {
   std::vector<DeviceInfo> devices;  // "opencl:0", "opencl:1", ... in the loader's order
   std::vector<std::string> platforms_without_devices;
+  std::map<std::string, std::string>
+      unusable;  // the cause and the fix for each left out, by its id
 };
 
-OpenclSurvey survey_opencl();
+// `root` lets tests stand in for /sys.
+OpenclSurvey survey_opencl(const std::filesystem::path& root = "/");
 
 // With a context and a queue of its own.
 std::shared_ptr<Device> open_opencl(std::size_t index);

@@ -1,6 +1,5 @@
 #include "backends/opencl/opencl_device.h"
 
-#include <fmt/format.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -21,9 +20,12 @@ constexpr std::uint32_t kMostGateTurns = 1 << 19;
 
 }  // namespace
 
-int opencl_major_version(const cl::Device& device) {
+int opencl_version(const cl::Device& device) {
   const auto words = split(device.getInfo<CL_DEVICE_VERSION>(), ' ');  // "OpenCL 3.0 ..."
-  return words.size() < 2 ? 1 : parse_number<int>(split(words[1], '.').front()).value_or(1);
+  if (words.size() < 2) return 12;
+  const auto numbers = split(words[1], '.');
+  return 10 * parse_number<int>(numbers.front()).value_or(1) +
+         parse_number<int>(numbers.back()).value_or(2);
 }
 
 OpenclDevice::OpenclDevice(cl::CommandQueue queue, DeviceInfo info)
@@ -149,8 +151,9 @@ std::unique_ptr<Program> OpenclDevice::build(const std::string& source) {
   // Some drivers print warnings straight to the terminal.
   std::string options = "-w";
   if (info_.has("device_fence") && !info_.has("ptx")) {
-    options +=
-        fmt::format(" -cl-std=CL{}.0", opencl_major_version(queue_.getInfo<CL_QUEUE_DEVICE>()));
+    // A device of version 1.2 may have OpenCL C 2.0, as ROCm's older ones do.
+    options += opencl_version(queue_.getInfo<CL_QUEUE_DEVICE>()) >= 30 ? " -cl-std=CL3.0"
+                                                                       : " -cl-std=CL2.0";
   }
   return std::make_unique<OpenclProgram>(queue_, source, options);
 }

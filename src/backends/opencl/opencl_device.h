@@ -55,6 +55,6 @@ class OpenclDevice final : public KernelDevice {
   Clock clock_;
 };
 
-int opencl_major_version(const cl::Device& device);
+int opencl_version(const cl::Device& device);  // 12 for 1.2
 
 }  // namespace rb

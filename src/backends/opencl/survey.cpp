@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <optional>
 
+#include "backends/opencl/amd_topology.h"
 #include "backends/opencl/api.h"
 #include "backends/opencl/opencl.h"
 #include "backends/opencl/opencl_device.h"
@@ -14,11 +16,20 @@ namespace rb {
 namespace {
 
 // Queries from extensions and later versions, which OpenCL 1.2's headers do not name.
+constexpr cl_device_info kAtomicMemoryCapabilities = 0x1063;
 constexpr cl_device_info kAtomicFenceCapabilities = 0x1064;
-constexpr cl_bitfield kSequentialAtDeviceScope = 1 << 2 | 1 << 5;
+constexpr cl_bitfield kSequentialOrder = 1 << 2;
+constexpr cl_bitfield kDeviceScope = 1 << 5;
 constexpr cl_device_info kUuid = 0x106A;
 constexpr cl_device_info kNvidiaMajorCapability = 0x4000;
+constexpr cl_device_info kAmdTopology = 0x4037;
 constexpr cl_device_info kPciBusInfo = 0x410F;
+
+struct AmdTopology {
+  cl_uint type;  // 1 for PCI Express
+  std::array<std::uint8_t, 17> unused;
+  std::uint8_t bus, device, function;
+};
 
 template <class T>
 std::optional<T> query(const cl::Device& device, cl_device_info what) {
@@ -37,7 +48,19 @@ bool offers(const cl::Device& device, const std::string& extension) {
          0;
 }
 
-std::string physical_id(const cl::Device& device, const DeviceInfo& info) {
+std::optional<AmdGpu> as_amd_gpu(const cl::Device& device, const std::filesystem::path& root) {
+  if (!offers(device, "cl_amd_device_attribute_query")) return std::nullopt;
+  const auto place = query<AmdTopology>(device, kAmdTopology);
+  if (!place || place->type != 1) return std::nullopt;
+  return amd_gpu_at(place->bus << 8 | place->device << 3 | place->function, root);
+}
+
+std::string pci_address(unsigned domain, unsigned bus, unsigned device, unsigned function) {
+  return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", domain, bus, device, function);
+}
+
+std::string physical_id(const cl::Device& device, const DeviceInfo& info,
+                        const std::optional<AmdGpu>& amd) {
   if (info.is_cpu()) return "cpu";
   if (offers(device, "cl_khr_device_uuid")) {
     if (const auto uuid = query<std::array<std::uint8_t, 16>>(device, kUuid)) {
@@ -46,23 +69,32 @@ std::string physical_id(const cl::Device& device, const DeviceInfo& info) {
   }
   if (offers(device, "cl_khr_pci_bus_info")) {
     if (const auto pci = query<std::array<cl_uint, 4>>(device, kPciBusInfo)) {
-      return fmt::format("{:04x}:{:02x}:{:02x}.{:x}", (*pci)[0], (*pci)[1], (*pci)[2], (*pci)[3]);
+      return pci_address((*pci)[0], (*pci)[1], (*pci)[2], (*pci)[3]);
     }
   }
-  return info.id;
+  if (!amd || !amd->domain) return info.id;
+  return pci_address(*amd->domain, amd->location >> 8, amd->location >> 3 & 31, amd->location & 7);
+}
+
+// Whether OpenCL C has both a fence and atomics that span the device.
+bool has_device_scope(const cl::Device& device) {
+  if (device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2")) return true;
+  const auto has_all = [&](cl_device_info what, cl_bitfield wanted) {
+    return (query<cl_bitfield>(device, what).value_or(0) & wanted) == wanted;
+  };
+  return opencl_version(device) >= 30 &&
+         has_all(kAtomicFenceCapabilities, kSequentialOrder | kDeviceScope) &&
+         has_all(kAtomicMemoryCapabilities, kDeviceScope);
 }
 
 std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& info) {
   const cl_uint nvidia = offers(device, "cl_nv_device_attribute_query")
                              ? query<cl_uint>(device, kNvidiaMajorCapability).value_or(0)
                              : 0;
-  const int version = opencl_major_version(device);
-  const cl_bitfield fences =
-      version >= 3 ? query<cl_bitfield>(device, kAtomicFenceCapabilities).value_or(0) : 0;
-  const bool has_c11_fence = (fences & kSequentialAtDeviceScope) == kSequentialAtDeviceScope ||
-                             device.getInfo<CL_DEVICE_OPENCL_C_VERSION>().starts_with("OpenCL C 2");
-
   auto features = nvidia >= 6 ? nvidia_features(nvidia) : std::set<std::string>();
+  // kernels/dialect/ptx.h ties a load of CUDA 11.4, and so of driver 470, to this feature.
+  const std::string driver = device.getInfo<CL_DRIVER_VERSION>();
+  if (parse_number<int>(driver.substr(0, driver.find('.'))) < 470) features.erase("warp_reduce");
   const auto add = [&](const char* feature, bool present) {
     if (present) features.insert(feature);
   };
@@ -70,14 +102,23 @@ std::set<std::string> features_of(const cl::Device& device, const DeviceInfo& in
   add("atomics_64", offers(device, "cl_khr_int64_base_atomics") &&
                         offers(device, "cl_khr_int64_extended_atomics"));
   add("f32_subnormals", (device.getInfo<CL_DEVICE_SINGLE_FP_CONFIG>() & CL_FP_DENORM) != 0);
-  add("device_fence", has_c11_fence);
+  add("device_fence", has_device_scope(device));
   add("unified_memory", query<cl_bool>(device, CL_DEVICE_HOST_UNIFIED_MEMORY) == CL_TRUE);
   // llvmpipe is a CPU that runs items side by side in vector lanes, as a GPU does.
   add("serial_items", info.is_cpu() && !info.name.starts_with("llvmpipe"));
   return features;
 }
 
-DeviceInfo describe(const cl::Device& device, std::string id) {
+// Throws DeviceError if the device is too old for our kernels.
+DeviceInfo describe(const cl::Device& device, std::string id,
+                    const std::filesystem::path& root = "/") {
+  if (const int version = opencl_version(device); version < 12) {
+    throw DeviceError(fmt::format(
+        "{} has only OpenCL {}.{}: install a driver for 1.2 or later, such as its maker's or "
+        "Mesa's rusticl",
+        tidy(device.getInfo<CL_DEVICE_NAME>()), version / 10, version % 10));
+  }
+  const std::optional<AmdGpu> amd = as_amd_gpu(device, root);
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   const cl_device_type type = device.getInfo<CL_DEVICE_TYPE>();
   DeviceInfo info;
@@ -87,7 +128,7 @@ DeviceInfo describe(const cl::Device& device, std::string id) {
               : (type & CL_DEVICE_TYPE_CPU) != 0 ? "cpu"
                                                  : "accelerator";
   info.name = tidy(device.getInfo<CL_DEVICE_NAME>());
-  info.physical_id = physical_id(device, info);
+  info.physical_id = physical_id(device, info, amd);
   info.vendor = tidy(device.getInfo<CL_DEVICE_VENDOR>());
   info.driver = fmt::format("{} {}", tidy(platform.getInfo<CL_PLATFORM_NAME>()),
                             tidy(device.getInfo<CL_DRIVER_VERSION>()));
@@ -100,9 +141,9 @@ DeviceInfo describe(const cl::Device& device, std::string id) {
       .local_memory_bytes = device.getInfo<CL_DEVICE_LOCAL_MEM_SIZE>(),
       .cache_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(),
   };
-  // A CPU's driver may give the size of one cache among many, or none.
-  if (info.is_cpu())
-    info.limits.cache_bytes = std::max(info.limits.cache_bytes, last_level_cache_bytes());
+  // A CPU's driver may give the size of one cache among many, or none. ROCm gives that of L1.
+  const std::uint64_t cache = info.is_cpu() ? last_level_cache_bytes() : amd ? amd->cache_bytes : 0;
+  info.limits.cache_bytes = std::max(info.limits.cache_bytes, cache);
   info.features = features_of(device, info);
   return info;
 }
@@ -125,10 +166,15 @@ std::vector<cl::Device> all_devices(std::vector<std::string>& platforms_without_
 
 }  // namespace
 
-OpenclSurvey survey_opencl() {
+OpenclSurvey survey_opencl(const std::filesystem::path& root) {
   OpenclSurvey survey;
   for (const auto& device : all_devices(survey.platforms_without_devices)) {
-    survey.devices.push_back(describe(device, fmt::format("opencl:{}", survey.devices.size())));
+    const auto id = fmt::format("opencl:{}", survey.devices.size() + survey.unusable.size());
+    try {
+      survey.devices.push_back(describe(device, id, root));
+    } catch (const DeviceError& failure) {
+      survey.unusable[id] = failure.what();
+    }
   }
   return survey;
 }
@@ -141,13 +187,14 @@ std::shared_ptr<Device> open_opencl(std::size_t index) {
     throw DeviceError(
         fmt::format("there is no {}: the drivers offer {} devices", id, devices.size()));
   }
+  DeviceInfo info = describe(devices[index], id);
   const cl::Context context = checked_opencl("clCreateContext", [&](cl_int* status) {
     return cl::Context(devices[index], nullptr, nullptr, nullptr, status);
   });
   cl::CommandQueue queue = checked_opencl("clCreateCommandQueue", [&](cl_int* status) {
     return cl::CommandQueue(context, devices[index], CL_QUEUE_PROFILING_ENABLE, status);
   });
-  return std::make_shared<OpenclDevice>(std::move(queue), describe(devices[index], id));
+  return std::make_shared<OpenclDevice>(std::move(queue), std::move(info));
 }
 
 std::shared_ptr<Device> adopt_opencl(cl_command_queue queue) {
