@@ -68,6 +68,11 @@ typedef double f64;
 #if HAS_DEVICE_FENCE
 #define device_fence() \
   atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_seq_cst, memory_scope_device)
+// OpenCL 1.2's atomics promise no order beyond the work-group, so they cannot pair with that fence.
+#define ACROSS_DEVICE(operation, cell, value) \
+  operation((volatile GLOBAL atomic_uint*)(cell), value, memory_order_relaxed, memory_scope_device)
+#define device_add_32(cell, value) ACROSS_DEVICE(atomic_fetch_add_explicit, cell, value)
+#define device_swap_32(cell, value) ACROSS_DEVICE(atomic_exchange_explicit, cell, value)
 #endif
 
 #if TYPE_F16

@@ -4,6 +4,9 @@
 
 // mem_fence(CLK_GLOBAL_MEM_FENCE) compiles to membar.cta, which orders nothing between groups.
 #define device_fence() asm volatile("membar.gl;" ::: "memory")
+// An atomic of PTX spans the device unless it says otherwise.
+#define device_add_32 atomic_add_32
+#define device_swap_32 atomic_swap_32
 
 FUNC u32 shuffle_xor(u32 word, u32 lanes) {
   u32 other;

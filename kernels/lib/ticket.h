@@ -6,8 +6,8 @@
 // zero again.
 FUNC bool draws_last_ticket(volatile GLOBAL u32* tickets) {
   device_fence();  // this work-group's writes come before its ticket
-  if (atomic_add_32(tickets, 1u) != group_count() - 1) return false;
-  atomic_swap_32(tickets, 0u);
+  if (device_add_32(tickets, 1u) != group_count() - 1) return false;
+  device_swap_32(tickets, 0u);
   device_fence();  // and its reads after the ticket
   return true;
 }

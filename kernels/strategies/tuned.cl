@@ -23,6 +23,15 @@ FUNC void add_column(Running* mine, Arrays in, Index first, u32 rows) {
   }
 }
 
+FUNC Acc add_loose(Acc total, Arrays in, Packed packed, u32 group, u32 groups) {
+  Index loose = (Index)group * GROUP_SIZE + local_id();
+  NO_UNROLL for (; loose < in.n - packed.count; loose += (Index)groups * GROUP_SIZE) {
+    const Index i = loose_index(packed, loose);
+    total = combine(total, lift(in.x[i * in.stride], in.y[i * in.stride], i));
+  }
+  return total;
+}
+
 // This item's share of the input, if its work-group is number `group` of the `groups` that read.
 FUNC Acc fold_share(Arrays in, u32 group, u32 groups) {
   const Packed packed = packed_part(in);
@@ -37,13 +46,7 @@ FUNC Acc fold_share(Arrays in, u32 group, u32 groups) {
     add_column(&mine, in, packed.first + at, ((u32)(packed.count - at) + ROW - 1) / ROW);
   }
 
-  Acc total = total_of(mine);
-  Index loose = (Index)group * GROUP_SIZE + local_id();
-  NO_UNROLL for (; loose < in.n - packed.count; loose += (Index)groups * GROUP_SIZE) {
-    const Index i = loose_index(packed, loose);
-    total = combine(total, lift(in.x[i * in.stride], in.y[i * in.stride], i));
-  }
-  return total;
+  return add_loose(total_of(mine), in, packed, group, groups);
 }
 
 // A small input needs only one work-group, and so no partials.
@@ -57,18 +60,32 @@ KERNEL(GROUP_SIZE) reduce_alone(ARGUMENTS) {
 
 #if FINISH_MAILBOX
 #include "lib/mailbox.h"
+#include "lib/stand_in.h"
 
-// Work-group 0 reads no input. It collects what the others post.
+// Work-group 0 collects what the others post. It reads the input only if one of them is held up.
 //@ pass reduce | groups + 1 | GROUP_SIZE | groups > 1
 KERNEL(GROUP_SIZE) reduce(ARGUMENTS) {
   GROUP_OWNS Acc cells[FOLD_CELLS];
+  GROUP_OWNS u32 missed;
   const Arrays in = ARRAYS;
   const bool collects = group_id() == 0;
   const u32 reader = group_id() - 1, readers = group_count() - 1;
-  const Acc acc =
-      group_fold(cells, collects ? collect(state, readers) : fold_share(in, reader, readers));
+  Acc mine;
+  if (collects) {
+    if (local_id() == 0) missed = 0;
+    local_barrier();
+    mine = collect(state, readers, n, &missed);
+    local_barrier();
+  } else {
+    mine = fold_share(in, reader, readers);
+  }
+  const Acc acc = group_fold(cells, mine);
   if (local_id() == 0 && !collects) post(state, reader, acc);
   if (local_id() == 0 && collects) OUTPUTS[0] = finish(acc);
+  if (collects && missed) {
+    const Acc total = stand_in_for(readers, in, cells);
+    if (local_id() == 0) OUTPUTS[0] = finish(total);
+  }
 }
 #elif FINISH_TICKET
 #include "lib/partials.h"

@@ -19,7 +19,7 @@
 //@ param VECTOR_WIDTH = 16 / ELEMENT_BYTES | 1 2 4 8 | elements in one load
 //@ let MOST_ELEMENTS = 8192
 
-#if HAS_GROUP_WAIT && UNITS > 1
+#if HAS_GROUP_WAIT && HAS_ATOMICS_64 && UNITS > 1
 //@ param FINISH = mailbox | mailbox ticket launch | how the partials meet
 #else
 //@ param FINISH = launch | mailbox ticket launch | how the partials meet
