@@ -43,13 +43,19 @@ int tasks_on_node(const std::string& counts, int node) {
 }
 
 // Other bindings, such as "closest", can show one GPU to several tasks.
-bool slurm_binds_own_gpus() {
+bool slurm_binds_own_gpus(int tasks) {
   const std::string binding = environment("SLURM_GPU_BIND").value_or(variable("SLURM_TRES_BIND"));
   if (!binding.empty()) {
     return binding.find("per_task:") != std::string::npos || binding.ends_with("single:1");
   }
-  return environment("SLURM_GPUS_PER_TASK") ||
-         variable("SLURM_TRES_PER_TASK").find("gpu") != std::string::npos;
+  if (environment("SLURM_GPUS_PER_TASK") ||
+      variable("SLURM_TRES_PER_TASK").find("gpu") != std::string::npos) {
+    return true;
+  }
+  // Before 23.02, srun exports none of those. A task does learn its own GPUs, and how many the step
+  // has on the node.
+  const auto mine = environment("SLURM_STEP_GPUS");
+  return mine && std::ssize(split(*mine, ',')) * tasks == number_in("SLURM_GPUS_ON_NODE");
 }
 
 // An MPI launcher comes first: inside a Slurm job, its ranks inherit the variables of the step
@@ -67,9 +73,9 @@ std::optional<Rank> place_in_job() {
   // The shells of sbatch and salloc have no step, or one with a reserved number near 2^32.
   const auto counts = environment("SLURM_STEP_TASKS_PER_NODE");
   if (counts && number_in("SLURM_STEP_ID") >= 0) {
-    return checked("Slurm",
-                   {number_in("SLURM_PROCID"), number_in("SLURM_LOCALID"),
-                    tasks_on_node(*counts, number_in("SLURM_NODEID")), slurm_binds_own_gpus()});
+    const int tasks = tasks_on_node(*counts, number_in("SLURM_NODEID"));
+    return checked("Slurm", {number_in("SLURM_PROCID"), number_in("SLURM_LOCALID"), tasks,
+                             slurm_binds_own_gpus(tasks)});
   }
   return std::nullopt;
 }
@@ -79,7 +85,7 @@ std::optional<Rank> place_in_job() {
 std::optional<Rank> launcher_rank() {
   std::optional<Rank> rank = place_in_job();
   if (!rank) return std::nullopt;
-  if (variable("REDUCEBENCH_OWN_GPUS") == "1") rank->own_gpus = true;
+  if (const auto own = environment("REDUCEBENCH_OWN_GPUS")) rank->own_gpus = *own == "1";
   const std::string visible = variable("CUDA_VISIBLE_DEVICES");
   rank->first_nvidia_gpu =
       parse_number<std::uint16_t>(visible.substr(0, visible.find(','))).value_or(0);

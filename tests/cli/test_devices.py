@@ -76,3 +76,12 @@ def test_omp_num_threads_limits_the_hosts_threads(limit):
     flags = "reduce --device host --strategy tuned --op sum --size 2^20 --param THREADS=auto,2"
     cases = result_of(flags, env={"OMP_NUM_THREADS": limit}).document["cases"]
     assert [(case["status"], case["params"]["THREADS"]) for case in cases] == [("ok", 1)] * 2
+
+
+def test_google_benchmarks_variables_do_not_shorten_a_repetition():
+    flags = "--device host --strategy tuned --op sum --size 1000 --cache warm"
+    env = {"BENCHMARK_MIN_WARMUP_TIME": "0.001", "BENCHMARK_DRY_RUN": "true"}
+    rows = result_of(flags, env=env).document["benchmarks"]
+    calls = [row["iterations"] for row in rows if row["run_type"] == "iteration"]
+    assert len(calls) > 1
+    assert min(calls) > 10

@@ -91,6 +91,19 @@ TEST(LauncherRank, KnowsWhenGpusAreARanksOwn) {
   EXPECT_FALSE(owns(open_mpi(0, 2), {{"SLURM_GPUS_PER_TASK", "1"}}));
 }
 
+TEST(LauncherRank, InfersAnOldSlurmsBindingFromTheTasksShare) {
+  const auto owns = [](const char* mine, const char* on_node, const char* told = "") {
+    const Values gpus = {
+        {"SLURM_STEP_GPUS", mine}, {"SLURM_GPUS_ON_NODE", on_node}, {"REDUCEBENCH_OWN_GPUS", told}};
+    return rank_under(srun("4", 0), gpus).value().own_gpus;
+  };
+  EXPECT_TRUE(owns("2", "4"));
+  EXPECT_TRUE(owns("4,5", "8"));
+  EXPECT_FALSE(owns("0,1,2,3", "4"));
+  EXPECT_FALSE(owns("1", "2"));
+  EXPECT_FALSE(owns("2", "4", "0"));
+}
+
 TEST(Share, KeepsACardsBackEndsTogether) {
   std::vector<DeviceInfo> node = {
       device("host", "cpu", "Intel"), device("opencl:0", "cpu", "Intel"),

@@ -152,6 +152,42 @@ def test_each_device_and_selection_has_its_own_baseline():
     assert len({key(), key(), key(GATE_DEVICE="host"), key(GATE_ARGS="--op dot")}) == 3
 
 
+def test_each_arm_processor_has_its_own_baseline(tmp_path):
+    grep = tmp_path / "grep"
+    grep.write_text(f'#!/bin/bash\nexec {shutil.which("grep")} "${{@/#\\/proc/$FAKE_PROC}}"\n')
+    grep.chmod(0o755)
+
+    def key(part, speed):
+        cpuinfo = f"BogoMIPS\t: {speed}\nCPU implementer\t: 0x41\nCPU part\t: {part}\n"
+        (tmp_path / "cpuinfo").write_text(cpuinfo)
+        path = f"{tmp_path}:{os.environ['PATH']}"
+        return script("ci-gate", "plan", PATH=path, FAKE_PROC=tmp_path).stdout
+
+    assert key("0xd0c", 50) == key("0xd0c", 51) != key("0xd4f", 50)
+
+
+@pytest.mark.parametrize(
+    ("event", "ref_type", "ref_name", "updates"),
+    [
+        ("push", "branch", "main", True),
+        ("schedule", "branch", "main", True),
+        ("push", "branch", "topic", False),
+        ("push", "tag", "main", False),
+        ("pull_request", "branch", "7/merge", False),
+        ("pull_request_target", "branch", "main", False),
+        ("issue_comment", "branch", "main", False),
+        ("workflow_run", "branch", "main", False),
+    ],
+)
+def test_only_the_default_branchs_own_code_becomes_the_baseline(event, ref_type, ref_name, updates):
+    action = (ROOT / "action.yml").read_text()
+    rule = re.search(r"update-baseline:.*?default: \$\{\{ (.*?) }}", action, re.DOTALL)[1]
+    github = SimpleNamespace(event_name=event, ref_type=ref_type, ref_name=ref_name)
+    github.event = SimpleNamespace(repository=SimpleNamespace(default_branch="main"))
+    names = {"github": github, "contains": list.__contains__, "fromJSON": json.loads}
+    assert eval(rule.replace("&&", "and"), names) == updates
+
+
 @pytest.mark.parametrize(
     ("slowed_bandwidth", "flags", "caught", "status"),
     [(0.8e9, [], 1, 0), (1e9, [], 0, 1), (1e9, ["--load", "1"], 0, 0)],
