@@ -30,6 +30,15 @@ std::optional<Workload> with_slices(const Workload& original, std::uint64_t coun
   return matrix;
 }
 
+std::string doubt_of_flags(const KernelFile& kernel) {
+  if (!kernel.is_guessed) return "";
+  return fmt::format(
+      "\nit is wrong in each usual way to call it. If it expects another, say so with --op, "
+      "--args, "
+      "--finish, or --param GROUP_SIZE, {} or GROUPS",
+      kernel.takes_matrix() ? "PER_OUTPUT" : "ITEMS");
+}
+
 }  // namespace
 
 std::string doubt_of_driver(const DeviceInfo& device, const KernelFile& kernel,
@@ -51,7 +60,8 @@ void KernelAdvisor::advise(Record& record) {
   if (kernel == nullptr) return;
   StrategyCheck check{spec.strategy, workload.op, workload.type, spec.params()};
   if (const Form form = workload.problem().form(); form != Form::general) check.form = form;
-  if (outcome.status == Status::wrong) outcome.reason += doubt_of_driver(device, *kernel, check);
+  if (outcome.status == Status::wrong)
+    outcome.reason += doubt_of_flags(*kernel) + doubt_of_driver(device, *kernel, check);
   if (!outcome.stands()) return;
   const std::string key = device.id + check.name();
   if (!caveats_.contains(key)) caveats_[key] = find_caveats(device, *kernel, check);

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/console/output.h"
+#include "cli/kernel_inference.h"
 #include "worker/interruption.h"
 #include "worker/worker.h"
 
@@ -11,8 +12,9 @@ int main(int argc, char** argv) {
   const std::vector<std::string> arguments(argv, argv + argc);
   if (argc == 2 && arguments[1] == kWorkerArgument) return serve();
   try {
-    const auto options = parse_options(arguments);
+    auto options = parse_options(arguments);
     if (!options) return kFine;
+    infer_kernel_flags(*options);
     return std::ranges::find(kCommands, options->command, &Command::name)->run(*options);
   } catch (const Interrupted& interruption) {
     die_of(interruption);

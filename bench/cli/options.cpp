@@ -15,28 +15,21 @@ namespace {
 // A kernel runs beside what --strategy names, or else beside one yardstick.
 void select_kernels(Options& options) {
   Selection& selection = options.selection;
-  Words ops = selection.ops;
   std::optional<int>& axis = selection.common.axis;
   if (axis) options.kernel_flags.axis = axis;
-  options.kernels = read_kernels(options.kernel_flags, ops);
+  options.kernels = read_kernels(options.kernel_flags, selection.ops);
   if (options.kernels.empty()) return;
   // Under --like, the baseline selects the cases; --op and --axis only say what the kernel does.
   if (!options.like.empty()) {
     selection.ops.clear();
     return axis.reset();
   }
-  selection.ops = ops;
   if (!axis && selection.segments.empty() &&
       std::ranges::any_of(options.kernels, &KernelFile::takes_matrix))
     axis = -1;
   const bool compares = options.command == "run" || options.command == "reduce";
   if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
-  for (const KernelFile& file : options.kernels) {
-    selection.strategies.push_back(file.name);
-    if (options.command == "check" && selection.types.empty() && !file.is_generic()) {
-      selection.types = {"f32"};
-    }
-  }
+  for (const KernelFile& file : options.kernels) selection.strategies.push_back(file.name);
 }
 
 // `run` may be left out.

@@ -7,14 +7,19 @@ namespace rb {
 void add_user_kernel(CLI::App& command, Options& options) {
   KernelFlags& kernel = options.kernel_flags;
   FlagGroup flags(command, "Your own kernel");
-  flags.list("--kernel", "FILE", kernel.paths, "a .cl or .cu file, run as a strategy of its name");
+  flags.list("--kernel", "FILE", kernel.paths,
+             "a .cl, .cu or .cuh file, run as a strategy of its name");
   flags.text("--entry", "NAME", kernel.entry, "the kernel, where the file has several");
   flags.text("--args", "LIST", kernel.arguments,
              "its arguments in order, from x, y, n, n32, rows, cols, rows32, cols32,\n"
-             "offset, stride, out, out_index, scratch and literals such as i32:4\n"
-             "[x,n,out,scratch; with --axis, x,rows,cols,out,scratch]");
-  flags.either("--finish", "host", "direct", kernel.direct,
-               "out holds a partial for each group, or out[0] the answer [host]");
+             "offset, stride, out, out_index, scratch, workspace and literals such as\n"
+             "i32:4 [worked out from its signature]");
+  const auto set_finish = [&kernel](const std::string& given) {
+    kernel.finish = pick_finish(given);
+  };
+  flags.value("--finish", "host|direct|items", set_finish,
+              "out holds a partial for each work-group, the answer, or a partial\n"
+              "for each work-item [worked out by trial]");
   if (command.get_name() != "check") return;  // the other commands select their input with it
   const auto set_axis = [&kernel](const std::string& given) {
     kernel.axis = number_from("--axis", given, -2, 1);

@@ -120,6 +120,7 @@ Exported export_case(const Record& record, const DeviceInfo& device, const Catal
 
   const Fields fields = {{"KERNEL_FILE", c_quoted(kernel_file)},
                          {"DEVICE", c_quoted(device.name)},
+                         {"OPTIONS", c_quoted(launcher.options)},
                          {"ELEMENT", cpp_name(problem.type)},
                          {"ONE", one_of(problem.type)},
                          {"ANSWER", cpp_name(problem.result_type())},

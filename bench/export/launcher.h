@@ -20,8 +20,9 @@ struct Launcher {
   std::string host_operator;      // as C++; empty unless the host folds partials
   std::vector<std::string> body;  // the lines of reduce()
   bool has_local_argument = false;
-  bool has_premises = false;  // its kernels suit only some numbers of slices
-  bool needs_c11 = false;     // its fence is not in OpenCL C 1.2
+  bool has_premises = false;   // its kernels suit only some numbers of slices
+  bool needs_c11 = false;      // its fence is not in OpenCL C 1.2
+  std::string options = "-w";  // for OpenCL's compiler
 };
 
 // `record` is a case of the strategy that ran.

@@ -20,7 +20,8 @@ std::string argument_text(const Argument& argument, const std::string& type) {
   switch (argument.role) {
     case Role::n:
     case Role::n32:
-      return type + "(n)";
+      return argument.divisor == 1 ? type + "(n)"
+                                   : fmt::format("{}(n / {})", type, argument.divisor);
     case Role::rows:
     case Role::rows32:
       return type + "(rows)";
@@ -61,6 +62,10 @@ std::vector<std::string> grid_lines(const KernelFile& file, const Problem& probl
         refusal_line(fmt::format("{} % ({}) != 0", count, span),
                      fmt::format("the kernel takes no {0}, so {0} must fill whole groups", count)));
   }
+  if (const std::uint64_t divisor = arguments.divisor(); divisor > 1) {
+    lines.push_back(refusal_line(fmt::format("n % {} != 0", divisor),
+                                 fmt::format("the kernel counts vectors of {}", divisor)));
+  }
   if (arguments.has_32_bit_count()) {
     lines.push_back(refusal_line("n > INT32_MAX", "the kernel counts with 32 bits"));
   }
@@ -72,14 +77,16 @@ std::vector<std::string> grid_lines(const KernelFile& file, const Problem& probl
 }
 
 // `index_type` is empty unless the partials have indices.
-void add_fold(Launcher& launcher, const Problem& problem, const std::string& index_type) {
+void add_fold(Launcher& launcher, const Problem& problem, const std::string& count,
+              const std::string& index_type) {
   const auto line = [&](std::string text) { launcher.body.push_back(std::move(text)); };
   const bool has_index = !index_type.empty();
   launcher.host_operator = host_operator({combining(problem.op), info(problem.type).arithmetic});
-  line("const auto values = out.read<op::Element>(groups);");
-  if (has_index) line(fmt::format("const auto indices = out_index.read<{}>(groups);", index_type));
+  line(fmt::format("const auto values = out.read<op::Element>({});", count));
+  if (has_index)
+    line(fmt::format("const auto indices = out_index.read<{}>({});", index_type, count));
   line("op::Acc total = op::identity();");
-  line("for (i64 k = 0; k < groups; ++k) {");
+  line(fmt::format("for (i64 k = 0; k < {}; ++k) {{", count));
   if (has_index) {
     line(fmt::format("  const u64 index = indices[k]{};",
                      info(problem.op).first_index == 1 ? " - 1" : ""));
@@ -99,10 +106,15 @@ Launcher launcher_of(const UserStrategy& strategy, const Record& record, const D
   const Params& params = record.outcome.params;
   const Notes& notes = record.outcome.notes;
   const KernelFile& file = strategy.file();
-  const Arguments arguments(file.arguments);
+  const Arguments arguments(file.arguments, params);
   Launcher launcher{.kernel = without_line_markers(strategy.source(params)),
                     .body = grid_lines(file, problem, params),
                     .has_local_argument = arguments.has(Role::scratch)};
+  if (device.backend == Backend::cuda && mentions(code_of(file.text), "main")) {
+    launcher.kernel = fmt::format(
+        "#define main unused_main  // the launcher has its own\n{}\n#undef main", launcher.kernel);
+  }
+  if (notes.contains(kOptionsNote)) launcher.options += " " + notes.at(kOptionsNote);
   const auto line = [&](std::string text) { launcher.body.push_back(std::move(text)); };
   if (launcher.has_local_argument) {
     line(fmt::format("const u64 scratch_bytes = group_size * {};", notes.at(kScratchNote)));
@@ -111,16 +123,27 @@ Launcher launcher_of(const UserStrategy& strategy, const Record& record, const D
   std::vector<std::string> passed;
   std::string index_type;
   for (const Argument& argument : arguments.passed(device.backend)) {
-    const std::string integer =
-        split(notes.at(kWidthsNote), ',').at(passed.size()) == "4" ? "i32" : "i64";
+    const std::string width = split(notes.at(kWidthsNote), ',').at(passed.size());
+    const std::string integer = width == "4" ? "i32" : "i64";
     if (argument.role == Role::out_index) index_type = integer;
     passed.push_back(argument_text(argument, integer));
+    if (argument.role != Role::workspace) continue;
+    passed.back() += std::to_string(passed.size());
+    line(fmt::format("static Buffer {};", passed.back()));
+    line(fmt::format("{}.write(std::vector<char>(groups * {}));", passed.back(), width));
   }
-  const char* cells = file.takes_matrix() ? count_name(file.form) : file.direct ? "1" : "groups";
+  const bool direct = file.finish == Finish::direct;
+  const std::string lanes = notes.contains(kLanesNote) ? " * " + notes.at(kLanesNote) : "";
+  const std::string cells = file.takes_matrix()            ? count_name(file.form)
+                            : direct                       ? "1" + lanes
+                            : file.finish == Finish::items ? "groups * group_size" + lanes
+                                                           : "groups" + lanes;
   const auto declare = [&](const char* name, std::string_view type, const std::string& start) {
     line(fmt::format("static Buffer {};  // kept from call to call", name));
-    line(file.direct ? fmt::format("{}.write(std::vector<{}>({}, {}));", name, type, cells, start)
-                     : fmt::format("{}.reserve({} * sizeof({}));", name, cells, type));
+    // A kernel that leaves a total in out[0] may keep its work-groups' partials there first.
+    line(fmt::format("{}.reserve({} * sizeof({}));", name,
+                     direct && !file.takes_matrix() ? "groups" + lanes : cells, type));
+    if (direct) line(fmt::format("{}.write(std::vector<{}>({}, {}));", name, type, cells, start));
   };
   if (arguments.has(Role::out)) {
     declare("out", info(info(problem.type).arithmetic).name,
@@ -134,8 +157,8 @@ Launcher launcher_of(const UserStrategy& strategy, const Record& record, const D
   const std::string outputs = index_type.empty()
                                   ? fmt::format("out.read<Answer>({})", cells)
                                   : fmt::format("out_index.read<{}>({})", index_type, cells);
-  if (!file.finishes()) {
-    add_fold(launcher, problem, index_type);
+  if (!file.finishes() || !lanes.empty()) {
+    add_fold(launcher, problem, cells, index_type);
   } else if (!file.takes_matrix()) {
     line(fmt::format("return {}[0];", outputs));
   } else if (index_type.empty()) {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 #include <vector>
@@ -18,6 +19,7 @@ namespace {
 constexpr std::uint64_t kLargestProbe = 1 << 22;
 constexpr int kMostRepeats = 12;
 constexpr double kRepeatSeconds = 0.5;
+constexpr double kSecondsOfTrials = 0.02;
 
 class Diagnoser {
  public:
@@ -142,9 +144,41 @@ class Diagnoser {
   std::vector<Probe> wrong_;  // by rising size
 };
 
+// For rows or columns: a few outputs and more than a work-group has items, of lengths around that.
+std::string smallest_failing_shape(const Subject& subject, std::uint64_t seed,
+                                   InputBuffer& buffer) {
+  const Problem& original = subject.problem;
+  const bool by_rows = original.form() == Form::rows;
+  if (!by_rows && (original.form() != Form::columns || original.width() != original.outputs()))
+    return "";
+  const std::uint64_t span =
+      std::min(span_of(PreparedCase(subject, buffer).outcome), kLargestProbe);
+  std::map<std::uint64_t, std::set<Shape>> by_size;
+  for (const std::uint64_t outputs : {2UL, span, span + 1, original.outputs()}) {
+    for (const std::uint64_t length :
+         {2UL, 3UL, 33UL, span, span + 1, 4 * span + 1, original.length()})
+      by_size[outputs * length].insert(by_rows ? Shape{outputs, length} : Shape{length, outputs});
+  }
+  for (const auto& [n, shapes] : by_size) {
+    if (n > std::min(original.n(), kLargestProbe)) break;
+    for (const Shape& shape : shapes) {
+      Problem problem = original;
+      problem.geometry = Geometry::along(shape, by_rows ? 1 : 0);
+      PreparedCase prepared({subject.strategy, subject.params, problem, subject.place}, buffer);
+      if (!prepared.can_run()) continue;
+      verify_user_code(buffer, seed, prepared, {kSecondsOfTrials});
+      if (prepared.outcome.stands()) continue;
+      return fmt::format("\nsmallest failing shape found: {}: {}", shape_text(shape),
+                         prepared.outcome.reason);
+    }
+  }
+  return "";
+}
+
 }  // namespace
 
 std::string diagnose(const Subject& subject, std::uint64_t seed, InputBuffer& buffer) {
+  if (!subject.problem.is_whole()) return smallest_failing_shape(subject, seed, buffer);
   return Diagnoser(subject, seed, buffer).run();
 }
 

@@ -140,8 +140,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     Outcome& outcome = report.outcomes[subject.place] = std::move(prepared.outcome);
     pass_on_warnings(outcome, report.warnings);
     const bool is_baffling = outcome.reason_code == Reason::pattern || outcome.repeatable == false;
-    if (outcome.status == Status::wrong && is_baffling && problem.is_whole() &&
-        is_users(subject.strategy)) {
+    if (outcome.status == Status::wrong && is_baffling && is_users(subject.strategy)) {
       outcome.reason += diagnose(subject, workload.data.seed, buffer_);
     }
   }

@@ -5,9 +5,11 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 
 #include "core/names.h"
 #include "core/text.h"
+#include "jit/source_text.h"
 #include "user_code/partials.h"
 
 namespace rb {
@@ -16,15 +18,17 @@ namespace {
 using Role = Argument::Role;
 using Kind = KernelParameter::Kind;
 
-constexpr std::array<std::string_view, 13> kRoleNames = {
-    "x",      "y",      "n",      "n32", "rows",      "rows32", "cols",
-    "cols32", "offset", "stride", "out", "out_index", "scratch"};
+constexpr std::array<std::string_view, 14> kRoleNames = {
+    "x",      "y",      "n",      "n32", "rows",      "rows32",  "cols",
+    "cols32", "offset", "stride", "out", "out_index", "scratch", "workspace"};
 constexpr std::size_t kMostArguments = 32;
 
-std::optional<Value> parse_literal(const std::string& word) {
-  const auto parts = split(word, ':');
+std::optional<Value> parse_literal(const std::string& word, const Params& launch) {
+  auto parts = split(word, ':');
   const auto type = std::ranges::find(kTypes, parts.front(), &TypeInfo::name);
   if (parts.size() != 2 || type == kTypes.end()) return std::nullopt;
+  if (const std::string name = upper(parts[1]); name == "ITEMS" || name == "GROUP_SIZE")
+    parts[1] = launch.contains(name) ? launch.at(name) : "1";
   return visit(type->id, [&](auto tag) -> std::optional<Value> {
     using Number = Stored<decltype(tag)::value>;
     if constexpr (std::is_arithmetic_v<Number>) {
@@ -34,10 +38,14 @@ std::optional<Value> parse_literal(const std::string& word) {
   });
 }
 
-Argument parse_argument(const std::string& word) {
+Argument parse_argument(const std::string& word, const Params& launch) {
   const auto role = std::ranges::find(kRoleNames, word);
-  if (role != kRoleNames.end()) return {static_cast<Role>(role - kRoleNames.begin()), word, {}};
-  if (const auto literal = parse_literal(word)) return {Role::literal, word, *literal};
+  if (role != kRoleNames.end()) return {static_cast<Role>(role - kRoleNames.begin()), word};
+  if (const auto literal = parse_literal(word, launch)) return {Role::literal, word, *literal};
+  const auto parts = split(word, '/');
+  const auto divisor = parts.size() == 2 ? parse_number<std::uint8_t>(parts[1]).value_or(0) : 0U;
+  if (divisor > 0 && (parts[0] == "n" || parts[0] == "n32"))
+    return {parts[0] == "n" ? Role::n : Role::n32, parts[0], {}, divisor};
   throw UsageError(
       fmt::format("unknown --args '{}': choose from {}, or a literal such as i32:4 or "
                   "f32:0.5",
@@ -75,6 +83,8 @@ std::string fault_in(const Argument& argument, const KernelParameter& parameter,
       return pointer_fault(parameter, info(type).arithmetic, false);
     case Role::out_index:
       return unless(Kind::global_pointer, width >= 4, "a global pointer to integers");
+    case Role::workspace:
+      return unless(Kind::global_pointer, true, "a global pointer");
     case Role::scratch:
       return unless(Kind::local_pointer, true, "a pointer to local memory");
     case Role::n:
@@ -99,8 +109,8 @@ std::string fault_in(const Argument& argument, const KernelParameter& parameter,
 
 }  // namespace
 
-Arguments::Arguments(const std::string& list) : list_(list) {
-  for (const auto& word : items_of({list})) all_.push_back(parse_argument(word));
+Arguments::Arguments(const std::string& list, const Params& launch) : list_(list) {
+  for (const auto& word : items_of({list})) all_.push_back(parse_argument(word, launch));
   if (all_.size() > kMostArguments) {
     throw UsageError(fmt::format("--args: give at most {} arguments", kMostArguments));
   }
@@ -113,6 +123,12 @@ std::string Arguments::default_for(Op op, bool takes_matrix) {
 }
 
 bool Arguments::has(Role role) const { return std::ranges::count(all_, role, &Argument::role) > 0; }
+
+std::uint64_t Arguments::divisor() const {
+  std::uint64_t common = 1;
+  for (const Argument& argument : all_) common = std::lcm(common, argument.divisor);
+  return common;
+}
 
 bool Arguments::has_32_bit_count() const {
   return has(Role::n32) || has(Role::rows32) || has(Role::cols32);
@@ -172,6 +188,18 @@ void Arguments::require_match(const Signature& signature, const Problem& problem
                                  signature.entry, parameters[k].declaration, arguments[k].word,
                                  list_, fault));
   }
+}
+
+std::string with_dynamic_shared(const std::string& list, Backend language,
+                                const std::string& code) {
+  const auto declares_it = [](const std::string& statement) {
+    // What comes before a brace belongs to the function, which may be extern "C".
+    const std::string declaration = statement.substr(statement.rfind('{') + 1);
+    return mentions(declaration, "extern") && mentions(declaration, "__shared__");
+  };
+  const bool lacks_it = language == Backend::cuda && !Arguments(list).has(Role::scratch) &&
+                        std::ranges::any_of(split(code, ';'), declares_it);
+  return lacks_it ? list + ",scratch" : list;
 }
 
 std::uint64_t bytes_of(const KernelParameter& parameter, std::uint64_t otherwise) {

@@ -13,6 +13,7 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "jit/source_text.h"
+#include "user_code/nvcc.h"
 
 namespace rb {
 namespace {
@@ -41,10 +42,25 @@ std::map<std::string, std::string> standard_headers() {
   return headers;
 }
 
-// The word before the first bracket after each __global__, passing over attributes.
-std::vector<std::string> kernels_in(const std::string& source) {
-  const auto tokens = tokens_of(code_of(source));
-  std::vector<std::string> kernels;
+using Tokens = std::vector<std::string>;
+
+// The last word of each parameter in the list that opens at tokens[k].
+Tokens names_in_list(const Tokens& tokens, std::size_t k) {
+  Tokens names(1);
+  for (int depth = 0; ++k < tokens.size() && (depth > 0 || tokens[k] != ")");) {
+    const char first = tokens[k].front();
+    depth += first == '(' || first == '<' ? 1 : first == ')' || first == '>' ? -1 : 0;
+    if (depth == 0 && first == ',') names.emplace_back();
+    if (depth == 0 && word_length(tokens[k]) > 0) names.back() = tokens[k];
+  }
+  return names;
+}
+
+// The word before the first bracket after each __global__, passing over attributes. `names` gets
+// those of each kernel's parameters, which the compiler does not report.
+Tokens kernels_in(const std::string& source, std::map<std::string, Tokens>& names) {
+  const Tokens tokens = tokens_of(code_of(source));
+  Tokens kernels;
   bool searching = false;
   int depth = 0;
   for (std::size_t k = 0; k < tokens.size(); ++k) {
@@ -53,6 +69,7 @@ std::vector<std::string> kernels_in(const std::string& source) {
     if (tokens[k] == ")") --depth;
     if (tokens[k] != "(" || depth++ > 0 || tokens[k - 1].starts_with("__")) continue;
     add_once(kernels, tokens[k - 1]);
+    names[tokens[k - 1]] = names_in_list(tokens, k);
     searching = false;
     depth = 0;
   }
@@ -73,7 +90,8 @@ KernelParameter cuda_parameter(const std::string& declaration) {
   }
   const bool is_pointer = declaration.find('*') != std::string::npos;
   return {is_pointer ? KernelParameter::Kind::global_pointer : KernelParameter::Kind::value,
-          opencl_names.contains(type) ? opencl_names.at(type) : type, declaration};
+          opencl_names.contains(type) ? opencl_names.at(type) : type, declaration, "",
+          mentions(declaration, "const")};
 }
 
 // From the mangled name of "void rb_probe<void (*)(float const*, int)>()".
@@ -100,19 +118,34 @@ std::vector<KernelParameter> parameters_in(const std::string& mangled) {
   return parameters;
 }
 
+// NVRTC is much the quicker, but takes device code only.
+NvrtcOutput compile_device_code(const NvrtcJob& job, int architecture) {
+  try {
+    return run_nvrtc(job, architecture);
+  } catch (const BuildError& failure) {
+    if (auto output = run_nvcc(job.source, job.names, architecture)) return *output;
+    throw BuildError(fmt::format(
+        "{}\na file with host code or the standard library needs nvcc, which is not on the PATH",
+        failure.what()));
+  }
+}
+
 }  // namespace
 
 UserCuda compile_user_cuda(const std::string& source, const std::string& entry, int architecture) {
-  const std::string chosen = choose_entry(kernels_in(source), entry);
+  std::map<std::string, Tokens> names;
+  const std::string chosen = choose_entry(kernels_in(source, names), entry);
   NvrtcJob job{
       source + "\ntemplate <class Kernel> __global__ void rb_probe() {}\n",
       {"--include-path=" RB_CUDA_INCLUDE_DIR, "--include-path=" RB_CUDA_INCLUDE_DIR "/cccl"},
       standard_headers(),
       {"&" + chosen, fmt::format("rb_probe<decltype(&{})>", chosen)}};
-  NvrtcOutput output = run_nvrtc(job, architecture);
-  return {std::move(output.machine_code),
-          output.symbols[0],
-          {chosen, parameters_in(output.symbols[1]), 0, output.log}};
+  NvrtcOutput output = compile_device_code(job, architecture);
+  auto parameters = parameters_in(output.symbols[1]);
+  if (const Tokens& own = names[bare_name(chosen)]; own.size() == parameters.size()) {
+    for (std::size_t k = 0; k < own.size(); ++k) parameters[k].name = own[k];
+  }
+  return {std::move(output.machine_code), output.symbols[0], {chosen, parameters, 0, output.log}};
 }
 
 UserProgram build_user_cuda(Device& device, const std::string& source, const std::string& entry) {

@@ -1,35 +1,60 @@
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <unistd.h>
 
 #include <array>
 #include <map>
+#include <vector>
 
 #include "backends/opencl/opencl_device.h"
 #include "backends/opencl/opencl_program.h"
 #include "core/names.h"
 #include "core/text.h"
+#include "jit/source_text.h"
 #include "user_code/signature.h"
 
 namespace rb {
 namespace {
 
+// Some drivers print a count of errors straight to the terminal, even for a build that is retried.
+class Silence {
+ public:
+  Silence() : saved_(fcntl(STDERR_FILENO, F_DUPFD_CLOEXEC, 0)) {
+    const int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    dup2(nowhere, STDERR_FILENO);
+    close(nowhere);
+  }
+  Silence(const Silence&) = delete;
+  ~Silence() {
+    dup2(saved_, STDERR_FILENO);
+    close(saved_);
+  }
+
+ private:
+  int saved_;
+};
+
 // Drivers report a typedef by its own name. The compiler knows what it stands for, so a kernel is
 // added to the source that writes that down.
 std::string behind_typedef(OpenclDevice& device, const std::string& source,
-                           const std::string& name) {
-  constexpr std::array kKnown = {"int", "uint", "long", "ulong", "ushort", "float", "double"};
-  const bool has_f64 = device.info().has("f64");
+                           const std::string& options, const std::string& name) {
+  std::vector<std::string> known;
+  for (const std::string scalar : {"int", "uint", "long", "ulong", "ushort", "float", "double"}) {
+    if (scalar == "double" && !device.info().has("f64")) continue;
+    for (const char* lanes : {"", "2", "4", "8", "16"}) known.push_back(scalar + lanes);
+  }
   std::string probe =
       source + "\n__kernel void rb_probe(__global uchar* rb_found) {\n*rb_found = 0";
-  for (std::size_t k = 0; k < kKnown.size() - (has_f64 ? 0 : 1); ++k) {
-    probe += fmt::format(" + {} * __builtin_types_compatible_p({}, {})", k + 1, name, kKnown[k]);
+  for (std::size_t k = 0; k < known.size(); ++k) {
+    probe += fmt::format(" + {} * __builtin_types_compatible_p({}, {})", k + 1, name, known[k]);
   }
   try {
-    const OpenclProgram program(device.queue(), probe + ";\n}\n", "-w");
+    const OpenclProgram program(device.queue(), probe + ";\n}\n", "-w " + options);
     const Buffer cell = device.allocate(1);
     device.launch(*program.kernel("rb_probe"), 1, 1, std::array<KernelArgument, 1>{cell});
     std::uint8_t found = 0;
     device.read(cell, &found);
-    return found == 0 ? name : kKnown.at(found - 1);
+    return found == 0 ? name : known.at(found - 1);
   } catch (const BuildError&) {
     return name;
   }
@@ -42,27 +67,58 @@ KernelParameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
   const auto space = kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index);
   const bool is_local = space == CL_KERNEL_ARG_ADDRESS_LOCAL;
   const auto star = type.find('*');
-  KernelParameter parameter{star == std::string::npos ? KernelParameter::Kind::value
-                            : is_local                ? KernelParameter::Kind::local_pointer
-                                                      : KernelParameter::Kind::global_pointer,
-                            std::string(trim(type.substr(0, star))),
-                            fmt::format("{}{} {}", is_local ? "__local " : "", type,
-                                        kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index))};
+  const std::string name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index);
+  const auto qualifiers = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index);
+  KernelParameter parameter{
+      star == std::string::npos ? KernelParameter::Kind::value
+      : is_local                ? KernelParameter::Kind::local_pointer
+                                : KernelParameter::Kind::global_pointer,
+      std::string(trim(type.substr(0, star))),
+      fmt::format("{}{} {}", is_local ? "__local " : "", type, name), name,
+      space == CL_KERNEL_ARG_ADDRESS_CONSTANT || (qualifiers & CL_KERNEL_ARG_TYPE_CONST) != 0};
   if (parameter.type.starts_with("unsigned ")) parameter.type.replace(0, 9, "u");
   if (parameter.type.starts_with("atomic_")) parameter.type.erase(0, 7);
   return parameter;
+}
+
+// Drivers compile as OpenCL C 1.2 unless they are told otherwise. `options` says what it took.
+std::unique_ptr<OpenclProgram> build_in_any_version(OpenclDevice& device, const std::string& source,
+                                                    std::string& options) {
+  std::string first_log;
+  for (const char* version : {"", "-cl-std=CL2.0", "-cl-std=CL3.0"}) {
+    options = version;
+    try {
+      return std::make_unique<OpenclProgram>(device.queue(), source,
+                                             "-cl-kernel-arg-info " + options);
+    } catch (const BuildError& failure) {
+      if (options.empty()) first_log = failure.what();
+    } catch (const DeviceError&) {
+      if (options.empty()) throw;  // otherwise the driver does not know that version
+    }
+  }
+  for (const std::string& word : tokens_of(first_log)) {
+    if (!word.starts_with("work_group_") && !word.starts_with("sub_group_")) continue;
+    if (!mentions(source, word)) continue;
+    first_log += fmt::format(
+        "\nit fails as OpenCL C 2.0 and 3.0 too; {} is optional there, and {} may lack it", word,
+        device.info().id);
+    break;
+  }
+  throw BuildError(first_log);
 }
 
 }  // namespace
 
 UserProgram build_user_opencl(Device& device, const std::string& source, const std::string& entry) {
   auto& opencl = dynamic_cast<OpenclDevice&>(device);
-  auto built = std::make_unique<OpenclProgram>(opencl.queue(), source, "-cl-kernel-arg-info");
+  const Silence silence;
+  std::string options;
+  auto built = build_in_any_version(opencl, source, options);
   const cl::Program& program = built->handle();
   const cl::Device handle = opencl.queue().getInfo<CL_QUEUE_DEVICE>();
   auto kernels = split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';');
   std::erase(kernels, "");
-  Signature signature{choose_entry(kernels, entry)};
+  Signature signature{.entry = choose_entry(kernels, entry), .options = options};
   const cl::Kernel kernel = checked_opencl("clCreateKernel", [&](cl_int* status) {
     return cl::Kernel(program, signature.entry.c_str(), status);
   });
@@ -72,7 +128,7 @@ UserProgram build_user_opencl(Device& device, const std::string& source, const s
     KernelParameter& parameter = signature.parameters.emplace_back(parameter_of(kernel, index));
     if (built_in_type(parameter.type)) continue;
     std::string& meaning = typedefs[parameter.type];
-    if (meaning.empty()) meaning = behind_typedef(opencl, source, parameter.type);
+    if (meaning.empty()) meaning = behind_typedef(opencl, source, options, parameter.type);
     parameter.type = meaning;
   }
   signature.required_group_size =

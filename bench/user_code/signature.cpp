@@ -12,12 +12,14 @@
 
 namespace rb {
 
+std::string bare_name(const std::string& entry) {
+  return split(split(entry, '<').front(), ':').back();
+}
+
 std::string choose_entry(const std::vector<std::string>& kernels, const std::string& entry) {
   if (kernels.empty()) throw UsageError("it has no kernel: mark one __kernel or __global__");
   if (entry.empty() && kernels.size() == 1) return kernels.front();
-  // A CUDA kernel may have a namespace before it and template arguments after it.
-  const std::string bare = split(split(entry, '<').front(), ':').back();
-  if (std::ranges::count(kernels, bare) > 0) return entry;
+  if (std::ranges::count(kernels, bare_name(entry)) > 0) return entry;
   throw UsageError(
       fmt::format("{}: choose --entry from {}",
                   entry.empty() ? "it has several kernels" : "it has no kernel " + entry,

@@ -18,6 +18,8 @@ struct KernelParameter {
   Kind kind = Kind::value;
   std::string type;  // of the value or of what is pointed to, by OpenCL's name where it has one
   std::string declaration;  // for messages
+  std::string name{};       // may be empty
+  bool is_const = false;    // of what is pointed to
 };
 
 struct Signature {
@@ -25,6 +27,7 @@ struct Signature {
   std::vector<KernelParameter> parameters;
   std::uint64_t required_group_size = 0;  // 0 if any will do
   std::string warnings;                   // the compiler's log
+  std::string options{};                  // that it needed, beyond the compiler's defaults
 };
 
 struct UserProgram {
@@ -37,6 +40,9 @@ struct UserProgram {
 // if `entry` is not a kernel, or is empty where there are several.
 UserProgram build_user_opencl(Device& device, const std::string& source, const std::string& entry);
 UserProgram build_user_cuda(Device& device, const std::string& source, const std::string& entry);
+
+// Without the namespace and the template arguments that a CUDA kernel may have.
+std::string bare_name(const std::string& entry);
 
 // The kernel that --entry means among those of a file. Throws UsageError.
 std::string choose_entry(const std::vector<std::string>& kernels, const std::string& entry);
@@ -60,8 +66,8 @@ struct UserCuda {
   Signature signature;
 };
 
-// A user's kernel, which need not be extern "C". This needs NVRTC but no GPU, and throws as
-// build_user_cuda() does.
+// A user's kernel, which need not be extern "C". This needs NVRTC, and nvcc for a file with host
+// code, but no GPU. It throws as build_user_cuda() does.
 UserCuda compile_user_cuda(const std::string& source, const std::string& entry, int architecture);
 
 }  // namespace rb

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <deque>
 #include <vector>
 
 #include "backends/opencl/opencl_device.h"
@@ -24,23 +25,25 @@ constexpr std::uint64_t kGuardBytes = 32 << 10;
 // An array that a kernel writes, between two guards of poison.
 class GuardedOutput {
  public:
-  GuardedOutput(Device& device, const char* name, std::uint64_t count, std::uint64_t width)
+  GuardedOutput(Device& device, const char* name, std::uint64_t count, std::uint64_t width,
+                std::uint64_t spare_bytes)
       : name_(name),
         count_(count),
         width_(width),
-        output_(device, 2 * kGuardBytes + count * width, false) {
+        output_(device, 2 * kGuardBytes + count * width + spare_bytes, false) {
     if (device.info().backend == Backend::opencl) own_ = sub_buffer(cells());
   }
 
   [[nodiscard]] std::uint64_t width() const { return width_; }
-  [[nodiscard]] ArrayView cells() const {
-    return part_of(output_.view(), kGuardBytes, std::max(count_, 1UL) * width_);
+  [[nodiscard]] ArrayView cells(std::uint64_t count) const {
+    return part_of(output_.view(), kGuardBytes, std::max(count, 1UL) * width_);
   }
+  [[nodiscard]] ArrayView cells() const { return cells(count_); }
   [[nodiscard]] ArrayView argument() const { return own_ ? ArrayView(*own_) : cells(); }
 
   void poison() const { output_.poison(); }
-  [[nodiscard]] std::span<const std::byte> fetch() const {
-    return output_.fetch(kGuardBytes, count_ * width_);
+  [[nodiscard]] std::span<const std::byte> fetch(std::uint64_t count) const {
+    return output_.fetch(kGuardBytes, count * width_);
   }
 
   [[nodiscard]] std::optional<std::string> stray_write() const {
@@ -75,15 +78,21 @@ class UserReducer final : public Adapter {
         empty_out_(empty_partial(problem.op, problem.type)) {
     std::vector<std::uint64_t> widths;
     for (const Argument& argument : roles_) {
-      widths.push_back(bytes_of(program.signature.parameters[widths.size()], 8));
+      const KernelParameter& parameter = program.signature.parameters[widths.size()];
+      widths.push_back(bytes_of(parameter, argument.role == Role::workspace ? kRoomyCell : 8));
+      if (argument.role == Role::out) lanes_ = lanes_of(parameter);
       bound_.push_back(bind(device, argument, widths.back()));
     }
     if (device.info().backend == Backend::cuda) bound_.emplace_back(scratch());
 
     notes = {{kEntryNote, program.signature.entry},
+             {kArgumentsNote, arguments.list()},
+             {kFinishNote, std::string(name_of(launch.finish))},
              {kGroupsNote, std::to_string(launch.groups)},
              {kScratchNote, std::to_string(launch.scratch_bytes)}};
     notes[kWidthsNote] = fmt::format("{}", fmt::join(widths, ","));
+    if (lanes_ > 1) notes[kLanesNote] = std::to_string(lanes_);
+    if (!program.signature.options.empty()) notes[kOptionsNote] = program.signature.options;
     if (!program.signature.warnings.empty()) notes[kWarningsNote] = program.signature.warnings;
   }
 
@@ -95,14 +104,18 @@ class UserReducer final : public Adapter {
   void poison() const override {
     if (out_) out_->poison();
     if (indices_) indices_->poison();
+    for (const GuardedOutput& workspace : workspaces_) workspace.poison();
   }
 
   void enqueue(Device& device, const Operands& call) const override {
-    if (launch_.direct && out_) device.fill(out_->cells(), empty_out_);
-    if (launch_.direct && indices_) {
-      device.fill(indices_->cells(),
+    const bool direct = launch_.finish == Finish::direct;
+    if (direct && out_) device.fill(out_->cells(results()), empty_out_);
+    if (direct && indices_) {
+      device.fill(indices_->cells(results()),
                   integer(info(problem().op).first_index - 1, indices_->width()));
     }
+    for (const GuardedOutput& workspace : workspaces_)
+      device.fill(workspace.cells(), integer(0, 4));
     if (launch_.groups == 0) return;
     std::vector<KernelArgument> arguments = bound_;
     for (std::size_t k = 0; k < roles_.size(); ++k) {
@@ -116,10 +129,12 @@ class UserReducer final : public Adapter {
   [[nodiscard]] Value answer(const OutputBuffer& /*output*/,
                              const Operands& /*call*/) const override {
     const Type type = problem().result_type();
-    if (launch_.finishes() && !indices_) return Value::at(type, out_->fetch().data());
-    const auto indices = indices_ ? indices_->fetch() : std::span<const std::byte>();
-    if (launch_.finishes()) return Value::of(type, index_in(indices));
-    return fold_user_partials(problem(), out_->fetch(), indices, indices_ ? indices_->width() : 0);
+    const bool is_final = launch_.finishes() && lanes_ == 1;
+    if (is_final && !indices_) return Value::at(type, out_->fetch(1).data());
+    const auto indices = indices_ ? indices_->fetch(results()) : std::span<const std::byte>();
+    if (is_final) return Value::of(type, index_in(indices));
+    return fold_user_partials(problem(), out_->fetch(results()), indices,
+                              indices_ ? indices_->width() : 0);
   }
 
   void deliver(Device& device, const Operands& call) const override {
@@ -127,7 +142,7 @@ class UserReducer final : public Adapter {
     if (!indices_ || indices_->width() == 8) {
       return device.copy((indices_ ? indices_ : out_)->cells(), to);
     }
-    const auto narrow = indices_->fetch();
+    const auto narrow = indices_->fetch(results());
     std::vector<std::uint64_t> wide(problem().outputs());
     for (std::size_t k = 0; k < wide.size(); ++k) {
       const std::int64_t index = index_in(narrow.subspan(4 * k, 4));
@@ -138,6 +153,9 @@ class UserReducer final : public Adapter {
 
   [[nodiscard]] std::optional<std::string> stray_write() const override {
     if (auto found = out_ ? out_->stray_write() : std::nullopt) return found;
+    for (const GuardedOutput& workspace : workspaces_) {
+      if (auto found = workspace.stray_write()) return found;
+    }
     return indices_ ? indices_->stray_write() : std::nullopt;
   }
 
@@ -148,14 +166,32 @@ class UserReducer final : public Adapter {
 
   [[nodiscard]] LocalMemory scratch() const { return {launch_.scratch_bytes * launch_.group_size}; }
 
+  // Each lane of a vector in `out` is a partial, wherever the host can fold them.
+  [[nodiscard]] std::uint64_t lanes_of(const KernelParameter& out) const {
+    const Op op = problem().op;
+    const bool folds = launch_.form == Form::whole && info(op).family != Family::position &&
+                       has_partials(op) && !(op == Op::nrm2 && launch_.finishes());
+    const auto type = built_in_type(out.type);
+    return folds && type ? type->lanes : 1;
+  }
+
+  // The numbers in an output that make up the answers.
+  [[nodiscard]] std::uint64_t results() const {
+    if (launch_.finishes()) return problem().outputs() * lanes_;
+    return launch_.groups * (launch_.finish == Finish::items ? launch_.group_size : 1) * lanes_;
+  }
+
   KernelArgument bind(Device& device, const Argument& argument, std::uint64_t width) {
-    const std::uint64_t cells = launch_.finishes() ? problem().outputs() : launch_.groups;
+    // A kernel that leaves a total in out[0] may keep its work-groups' partials there first.
+    const std::uint64_t cells =
+        std::max(results(), launch_.form == Form::whole ? launch_.groups * lanes_ : 0);
+    const std::uint64_t spare = launch_.spare_bytes;
     const std::uint64_t rows =
         launch_.form == Form::rows ? problem().outputs() : problem().length();
     switch (argument.role) {
       case Role::n:
       case Role::n32:
-        return integer(problem().n(), width);
+        return integer(problem().n() / argument.divisor, width);
       case Role::rows:
       case Role::rows32:
         return integer(rows, width);
@@ -170,11 +206,15 @@ class UserReducer final : public Adapter {
         return argument.literal;
       case Role::scratch:
         return scratch();
+      case Role::workspace:
+        return workspaces_
+            .emplace_back(device, "workspace", ceil_div(launch_.groups * width, 4), 4, spare)
+            .argument();
       case Role::out:
-        if (!out_) out_.emplace(device, "out", cells, info(empty_out_.type).bytes);
+        if (!out_) out_.emplace(device, "out", cells, info(empty_out_.type).bytes, spare);
         return out_->argument();
       case Role::out_index:
-        if (!indices_) indices_.emplace(device, "out_index", cells, width);
+        if (!indices_) indices_.emplace(device, "out_index", cells, width, spare);
         return indices_->argument();
       default:
         return {};  // the inputs move from call to call
@@ -186,8 +226,10 @@ class UserReducer final : public Adapter {
   std::vector<KernelArgument> bound_;
   UserLaunch launch_;
   Value empty_out_;
+  std::uint64_t lanes_ = 1;
   std::optional<GuardedOutput> out_;
   std::optional<GuardedOutput> indices_;
+  std::deque<GuardedOutput> workspaces_;
 };
 
 }  // namespace

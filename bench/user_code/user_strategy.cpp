@@ -12,6 +12,7 @@
 #include "jit/expression.h"
 #include "jit/kernel_strategy.h"
 #include "jit/source_text.h"
+#include "user_code/argument_lists.h"
 #include "user_code/matrix.h"
 #include "user_code/user_reducer.h"
 
@@ -22,8 +23,8 @@ using Role = Argument::Role;
 
 constexpr std::uint64_t kUsualGroupSize = 256;
 constexpr std::uint64_t kLargestShape = 1 << 30;
-// For each item, where scratch holds a type of the user's own.
-constexpr std::uint64_t kRoomyCell = 32;
+// Holds the whole input of a first trial, which a kernel may take an output for.
+constexpr std::uint64_t kSpareOnTrial = 4 << 20;
 
 // How a file sets a name by itself.
 struct FileDefinition {
@@ -33,6 +34,7 @@ struct FileDefinition {
 std::optional<FileDefinition> file_definition(const std::string& code, const std::string& name) {
   bool tested = false;
   for (const auto& line : split(code, '\n')) {
+    if (line.find(name) == std::string::npos) continue;
     const auto tokens = tokens_of(line);
     const auto found = std::ranges::find(tokens, name);
     if (found == tokens.end()) continue;
@@ -113,6 +115,33 @@ UserStrategy::UserStrategy(StrategyInfo info, KernelFile file)
       code_(code_of(file_.text)),
       arguments_(file_.arguments) {}
 
+KernelFacts UserStrategy::inspect(Device& device, const Params& params) const {
+  const Params resolved = resolve({}, device.info(), params);
+  const UserProgram& program = compile(device, resolved);
+  KernelFacts facts{
+      program.signature, program.program->kernel(program.symbol)->local_bytes, resolved, {}};
+  for (const char* name : kLaunchParameters) {
+    if (params.contains(name) || uses(name, params)) facts.fixed.insert(name);
+  }
+  if (const std::uint64_t required = program.signature.required_group_size; required > 0) {
+    facts.launch["GROUP_SIZE"] = std::to_string(required);
+    facts.fixed.insert("GROUP_SIZE");
+  }
+  return facts;
+}
+
+UserStrategy UserStrategy::on_trial(KernelFile file) const {
+  UserStrategy trial(info(), std::move(file));
+  trial.programs_ = programs_;
+  trial.spare_bytes_ = kSpareOnTrial;
+  return trial;
+}
+
+bool UserStrategy::uses(const std::string& name, const Params& params) const {
+  return mentions(code_, name) || mentions(file_.entry, name) ||
+         std::ranges::any_of(params, [&](const auto& one) { return mentions(one.second, name); });
+}
+
 std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
                                                 const DeviceInfo& device,
                                                 const Params& params) const {
@@ -133,18 +162,22 @@ std::vector<Parameter> UserStrategy::parameters(const Problem& /*problem*/,
   for (const auto& [name, value] : params) {
     const bool is_new = std::ranges::none_of(
         all, [&given = name](const Parameter& known) { return known.name == upper(given); });
-    if (is_new && mentions(code_ + ' ' + file_.entry, name)) {
+    if (is_new && uses(name, params)) {
       all.push_back({name, "", {}, "a preprocessor definition"});
     }
   }
   for (Parameter& parameter : all) {
+    const auto chosen = file_.launch.find(parameter.name);
+    if (chosen != file_.launch.end()) parameter.default_value = chosen->second;
     const auto defined = file_definition(code_, parameter.name);
     if (defined &&
         (parameter.candidates.empty() || parse_number<std::uint64_t>(defined->value) > 0)) {
       parameter.default_value = defined->value;
     }
     // Another grid may happen to suit one size, so it is tried only where the kernel expects it.
-    const bool adapts = parameter.name == "GROUP_SIZE" || mentions(code_, parameter.name);
+    const bool adapts = parameter.name == "GROUP_SIZE" || uses(parameter.name, params) ||
+                        mentions(upper(file_.arguments), parameter.name) ||
+                        (parameter.name == "GROUPS" && chosen != file_.launch.end());
     if (!adapts || (defined && !defined->yields)) parameter.candidates.clear();
   }
   return all;
@@ -171,7 +204,11 @@ std::string UserStrategy::source(const Params& resolved) const {
   std::string definitions;
   for (const auto& [name, value] : resolved) {
     const auto defined = file_definition(code_, name);
-    if (mentions(code_, name) && (!defined || defined->yields)) {
+    const auto names_it = [&wanted = name](const auto& one) {
+      return mentions(one.second, wanted);
+    };
+    const bool is_wanted = mentions(code_, name) || std::ranges::any_of(resolved, names_it);
+    if (is_wanted && (!defined || defined->yields)) {
       const bool may_be_word = name == kPerOutput && file_.takes_matrix();
       definitions += fmt::format(
           "#define {} {}\n", name,
@@ -209,6 +246,8 @@ std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceIn
     return Skip{"its --args has no stride"};
   if (problem.offset() != 0 && !arguments_.has(Role::offset))
     return Skip{"its --args has no offset"};
+  if (const std::uint64_t divisor = arguments_.divisor(); problem.n() % divisor != 0)
+    return Skip{fmt::format("it counts in vectors, so the size must be a multiple of {}", divisor)};
   if (problem.extent() > INT32_MAX && arguments_.has_32_bit_count()) {
     return Skip{file_.takes_matrix() ? "its 32-bit extents cannot index 2^31 elements"
                                      : "its n32 cannot count 2^31 elements"};
@@ -220,19 +259,33 @@ std::optional<Skip> UserStrategy::refusal(const Problem& problem, const DeviceIn
 
 std::string UserStrategy::fingerprint(const Problem& /*problem*/, const DeviceInfo& /*device*/,
                                       const Params& /*params*/) const {
-  return fmt::format("{}{} {} {}{}", without_line_markers(file_.text), file_.entry, file_.arguments,
-                     file_.direct, file_.takes_matrix() ? name_of(file_.form) : "");
+  return fmt::format("{}{} {} {}{}{}", without_line_markers(file_.text), file_.entry,
+                     file_.arguments, file_.finish == Finish::direct,
+                     file_.takes_matrix() ? name_of(file_.form) : "",
+                     file_.finish == Finish::items ? name_of(file_.finish) : "");
 }
 
-const UserProgram& UserStrategy::compile(const Problem& problem, Device& device,
-                                         const Params& resolved) const {
-  const std::string entry = replace_identifiers(file_.entry, [&](const std::string& word) {
+const UserProgram& UserStrategy::compile(Device& device, const Params& resolved) const {
+  const auto value_of = [&](const std::string& word) {
     return resolved.contains(word) ? resolved.at(word) : word;
-  });
+  };
+  // Twice, for fold<block> with block=GROUP_SIZE.
+  const std::string entry =
+      replace_identifiers(replace_identifiers(file_.entry, value_of), value_of);
+  const std::string text = source(resolved);
+  UserProgram& program = (*programs_)[{text, entry}];
+  if (!program.program) program = build(device, text, entry);
+  return program;
+}
+
+const UserProgram& UserStrategy::matching(const Problem& problem, Device& device,
+                                          const Params& resolved) const {
   try {
-    const std::string text = source(resolved);
-    UserProgram& program = programs_[{text, entry}];
-    if (!program.program) program = build(device, text, entry);
+    const UserProgram& program = compile(device, resolved);
+    if (!file_.takes_matrix() && names_both_extents(program.signature) &&
+        file_.arguments == Arguments::default_for(problem.op, false))
+      throw UsageError(
+          "it takes a matrix: add --axis 1 if it reduces rows, or --axis 0 for columns");
     arguments_.require_match(program.signature, problem, device.info().backend);
     return program;
   } catch (const UsageError& fault) {
@@ -242,7 +295,7 @@ const UserProgram& UserStrategy::compile(const Problem& problem, Device& device,
 
 Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Params& params) const {
   Params resolved = resolve(problem, device.info(), params);
-  const UserProgram* program = &compile(problem, device, resolved);
+  const UserProgram* program = &matching(problem, device, resolved);
   const auto first_try = program->program->kernel(program->symbol);
   const std::uint64_t required = program->signature.required_group_size;
   const bool has_count = arguments_.has_count(file_.form);
@@ -250,14 +303,15 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
   // A group size that nobody asked for gives way to the kernel's limits, and to a count that it
   // must divide, unless the kernel's own arrays may rest on it.
   std::uint64_t size = shape_value(resolved, "GROUP_SIZE");
-  if (!params.contains("GROUP_SIZE") && !file_definition(code_, "GROUP_SIZE")) {
+  if (!joined(params, file_.launch).contains("GROUP_SIZE") &&
+      !file_definition(code_, "GROUP_SIZE")) {
     size = required > 0 ? required : std::min(size, std::bit_floor(first_try->max_group_size));
     if (!has_count && required == 0 && first_try->local_bytes == 0) {
       const Demand usual(file_, problem, resolved);
       size = std::gcd(size, usual.count / usual.per_item * usual.items_each);
     }
     resolved["GROUP_SIZE"] = std::to_string(size);
-    program = &compile(problem, device, resolved);
+    program = &matching(problem, device, resolved);
   }
   if (const auto needed = program->signature.required_group_size; needed > 0 && needed != size) {
     return Skip{fmt::format("the kernel requires groups of {}", needed)};
@@ -278,15 +332,19 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
                             file_.takes_matrix() ? name : "the size", demand.per_group)};
   }
 
-  UserLaunch launch{ceil_div(demand.count, demand.per_group), size,
-                    scratch_bytes(arguments_, program->signature, problem.type), file_.direct,
-                    file_.form};
+  UserLaunch launch{ceil_div(demand.count, demand.per_group),
+                    size,
+                    scratch_bytes(arguments_, program->signature, problem.type),
+                    file_.finish,
+                    file_.form,
+                    spare_bytes_};
   if (has_count) launch.groups = std::max(launch.groups, 1UL);
   if (resolved.contains("GROUPS")) launch.groups = shape_value(resolved, "GROUPS");
   if (kernel->local_bytes + size * launch.scratch_bytes > device.info().limits.local_memory_bytes) {
     return Skip{"it needs more local memory than the device has"};
   }
-  auto reducer = make_user_reducer(problem, device, *program, arguments_, launch);
+  auto reducer =
+      make_user_reducer(problem, device, *program, Arguments(file_.arguments, resolved), launch);
   reducer->params = std::move(resolved);
   return reducer;
 }

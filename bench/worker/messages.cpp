@@ -38,7 +38,11 @@ RB_MEMBERS(CalibrationRequest, a)
 RB_MEMBERS(GroupRequest, a, b, c, d)
 RB_MEMBERS(DeviceCheckRequest, a, b)
 RB_MEMBERS(StrategyCheckRequest, a, b)
-RB_MEMBERS(KernelFile, a, b, c, d, e, f, g, h, i)
+RB_MEMBERS(KernelFile, a, b, c, d, e, f, g, h, i, j, k)
+RB_MEMBERS(Convention, a, b, c, d, e)
+RB_MEMBERS(GivenFlags, a, b, c, d, e)
+RB_MEMBERS(ConventionSearch, a, b, c, d, e)
+RB_MEMBERS(ConventionFound, a, b, c, d)
 RB_MEMBERS(Failure, a, b, c)
 
 template <class T, template <class...> class Template>

@@ -5,6 +5,7 @@
 #include <variant>
 #include <vector>
 
+#include "cases/convention.h"
 #include "cases/heartbeat.h"
 #include "cases/kernel_file.h"
 #include "cases/record.h"
@@ -58,8 +59,9 @@ struct Failure {
 };
 
 using Request = std::variant<SurveyRequest, CalibrationRequest, GroupRequest, DeviceCheckRequest,
-                             StrategyCheckRequest>;
-using Reply = std::variant<Failure, Survey, Calibration, GroupReport, CheckOutcome>;
+                             StrategyCheckRequest, ConventionSearch>;
+using Reply =
+    std::variant<Failure, Survey, Calibration, GroupReport, CheckOutcome, ConventionFound>;
 
 using Bytes = std::vector<std::uint8_t>;
 // For Request, Reply and KernelFiles, the first message that a worker gets and the only one with

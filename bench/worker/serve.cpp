@@ -17,6 +17,7 @@
 #include "core/text.h"
 #include "jit/kernel_device.h"
 #include "measure/ceiling.h"
+#include "measure/convention_search.h"
 #include "measure/harness.h"
 #include "measure/probes.h"
 #include "measure/verification.h"
@@ -91,6 +92,10 @@ class Server {
     InputBuffer& buffer = harness_for(request.device).buffer();
     return run_strategy_check(request.check, *catalogue_.find(name, backend), buffer,
                               catalogue_.file_of(name, backend) != nullptr);
+  }
+
+  ConventionFound handle(const ConventionSearch& search) {
+    return find_convention(search, harness_for(search.device).buffer());
   }
 
   Heartbeat& heartbeat_;

@@ -1,5 +1,5 @@
 // racy_dot.cl put right: items add into their own variables, and each group has its own cell.
-//   reducebench --kernel fixed_dot.cl --op dot
+//   reducebench --kernel fixed_dot.cl
 __kernel void dot_product(__global const float* a, __global const float* b, ulong n,
                           __global float* sums, __local float* scratch) {
   const uint me = get_local_id(0);

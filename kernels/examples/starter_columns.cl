@@ -1,5 +1,5 @@
 // Column sums to start from: an item walks down one column, beside its neighbours' columns.
-//   reducebench --kernel starter_columns.cl --args x,out,rows32,cols32 --shape 1000x4096 --axis 0
+//   reducebench --kernel starter_columns.cl --shape 1000x4096 --axis 0
 __kernel void column_sum(__global const float* x, __global float* out, int rows, int cols) {
   const int column = get_global_id(0);
   if (column >= cols) return;  // the last group may reach past the last column

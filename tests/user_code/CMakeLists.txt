@@ -9,6 +9,6 @@ if(RB_HAS_CUDA)
     RB_EXAMPLES="${PROJECT_SOURCE_DIR}/kernels/examples" RB_NVCC="${CMAKE_CUDA_COMPILER}")
 endif()
 
-foreach(topic IN ITEMS corpus loading matrix mistakes tune export)
+foreach(topic IN ITEMS conventions corpus loading matrix mistakes tune export tutorial)
   rb_pytest(user_code_${topic} test_${topic}.py REDUCEBENCH=$<TARGET_FILE:reducebench>)
 endforeach()

@@ -44,8 +44,8 @@ class Bench:
         self.output = self("reduce", *selection, *arguments, "--out", "out.json", status=status)
         return self.cases()
 
-    def cases(self):
-        return json.loads((self.folder / "out.json").read_text())["cases"]
+    def cases(self, name="out.json"):
+        return json.loads((self.folder / name).read_text())["cases"]
 
     def write(self, name, text):
         (self.folder / name).parent.mkdir(exist_ok=True)

@@ -39,12 +39,13 @@ TEST(CudaExport, OfOurColumnsCompiles) {
       Catalogue());
 }
 
-TEST(CudaExport, OfAUsersRowsCompiles) {
-  const KernelFile file{.name = "mine",
-                        .language = Backend::cuda,
-                        .text = read_file(RB_EXAMPLES "/starter_rows.cu").value(),
-                        .arguments = "x,rows,cols,out,scratch",
-                        .form = Form::rows};
+TEST(CudaExport, OfAUsersRowsCompilesBesideTheirOwnMain) {
+  const KernelFile file{
+      .name = "mine",
+      .language = Backend::cuda,
+      .text = read_file(RB_EXAMPLES "/starter_rows.cu").value() + "int main() { return 0; }",
+      .arguments = "x,rows,cols,out,scratch",
+      .form = Form::rows};
   Record record{{.n = 800, .shape = {8, 100}, .axis = 1}, {.strategy = "mine"}};
   record.outcome.params = {{"GROUP_SIZE", "256"}, {"PER_OUTPUT", "group"}};
   record.outcome.notes = {{kEntryNote, "row_sum"}, {kScratchNote, "8"}, {kWidthsNote, "4,8,8,4"}};

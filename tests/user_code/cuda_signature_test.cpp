@@ -1,8 +1,11 @@
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "core/machine.h"
 #include "core/names.h"
 #include "user_code/arguments.h"
+#include "user_code/conventions.h"
 #include "user_code/signature.h"
 
 namespace rb {
@@ -55,6 +58,39 @@ TEST(UserCuda, ReadsTheSignatureOfATemplateAmongTheUsualHeaders) {
   EXPECT_EQ(compile_user_cuda(source, "other", kArchitecture).symbol, "other");
   EXPECT_THAT([&] { compile_user_cuda(source, "", kArchitecture); },
               ThrowsMessage<UsageError>(HasSubstr("from other, fold")));
+}
+
+constexpr const char* kWholeProgram = R"(
+    #include <iostream>
+    #include <vector>
+    template <class T>
+    static __global__ void total(T* sum, unsigned count, const T* values) {
+      extern __shared__ int cells[];
+      cells[threadIdx.x] = values[blockIdx.x * blockDim.x + threadIdx.x];
+      atomicAdd(sum, cells[threadIdx.x]);
+    }
+    int main() { std::cout << std::vector<int>(3).size(); })";
+
+TEST(UserCuda, AWholeProgramCompilesAndItsSignatureGivesTheFlags) {
+  if (std::system("command -v nvcc") != 0) GTEST_SKIP() << "no nvcc";  // NOLINT(cert-env33-c)
+  const UserCuda built = compile_user_cuda(kWholeProgram, "total<int>", kArchitecture);
+  EXPECT_THAT(built.symbol, HasSubstr("totalIiE"));
+  EXPECT_THAT(built.machine_code, HasSubstr(built.symbol));
+  EXPECT_EQ(built.signature.parameters.at(1).name, "count");
+
+  const ConventionSearch search{.file = {.language = Backend::cuda, .text = kWholeProgram}};
+  const Conventions conventions(search,
+                                {built.signature, 0, {{"GROUP_SIZE", "256"}, {"ITEMS", "1"}}});
+  EXPECT_EQ(conventions.all().at(0),
+            (Convention{Op::sum, Type::i32, "out,n32,x,scratch", Finish::direct}));
+}
+
+TEST(UserCuda, DynamicSharedMemoryIsGivenThoughTheArgumentsLeaveItOut) {
+  const auto completed = [](const std::string& code) {
+    return with_dynamic_shared("x,out", Backend::cuda, code);
+  };
+  EXPECT_EQ(completed("void k() { extern volatile __shared__ int a[]; }"), "x,out,scratch");
+  EXPECT_EQ(completed("extern \"C\" void k() { __shared__ int a[8]; }"), "x,out");
 }
 
 TEST(UserCuda, AnErrorNamesTheFileAndLine) {

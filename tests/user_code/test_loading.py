@@ -24,9 +24,7 @@ def test_it_is_timed_beside_a_yardstick(bench):
 
 def test_a_baseline_with_a_kernel_can_be_repeated(bench):
     bench.reduce("fixed_dot.cl", "--op=dot", "--size=1000")
-    again = ["reduce", "--like=out.json", "--kernel=fixed_dot.cl"]
-    assert "1 ok" in bench(*again, "--op=dot")
-    assert "dot needs y" in bench(*again, status=2)
+    assert "1 ok" in bench("reduce", "--like=out.json", "--kernel=fixed_dot.cl", "--op=dot")
 
 
 def test_every_kind_of_argument(bench, argmax):
@@ -110,6 +108,9 @@ def test_files_as_editors_save_them(bench, save):
         ("--kernel starter.txt", "ends in .cl"),
         ("--kernel starter.cl --kernel ./starter.cl", "share the name"),
         ("--kernel starter.cu --device opencl", "runs on cuda devices"),
+        ("--kernel starter.cl --param ITEMS", "write NAME=VALUE"),
+        ("--kernel starter.cl --finish later", "unknown --finish"),
+        ("--kernel starter.cl --args x,n/0,out,scratch", "unknown --args 'n/0'"),
         ("--kernel starter.cl --args x,n,out", "takes 4 arguments"),
         ("--kernel starter.cl --args x,n32,out,scratch", "`ulong n`"),
         ("--kernel starter.cl --args x,n,scratch,out", "local memory"),

@@ -66,6 +66,12 @@ def test_a_misplaced_output_is_wrong(bench, old, new, symptom):
     assert symptom in case["reason"]
 
 
+def test_a_wrong_kernel_is_tried_at_smaller_shapes(bench):
+    kernel = bench.edit(ROWS[0], "mine += x", "mine = x", "one_round.cl")
+    (case,) = bench.reduce(kernel, "--axis=1", "--shape=300x1000", status=1)
+    assert "smallest failing shape found: 2x257:" in case["reason"]
+
+
 def test_a_fault_at_other_shapes_is_a_caveat(bench):
     kernel = bench.edit(COLUMNS[0], "if (column >= cols) return;", "", "unguarded.cl")
     (case,) = bench.reduce(kernel, *COLUMNS[1:], "--shape=7x256")
@@ -91,13 +97,15 @@ def test_a_generic_file_takes_any_form(bench, root):
 
 
 def test_a_whole_arrays_variance_must_be_finished_on_the_device(bench):
-    assert "--finish direct" in bench("reduce", "--kernel=starter.cl", "--op=var", status=2)
+    flags = ["--kernel=starter.cl", "--op=var", "--finish=host"]
+    assert "--finish direct" in bench("reduce", *flags, status=2)
 
 
 @pytest.mark.parametrize(
     ("flags", "message"),
     [
-        ("starter.cl --shape 4x8 --axis 1", "takes 4 arguments"),
+        ("starter.cl --shape 4x8 --axis 1 --args x,rows,cols,out,scratch", "takes 4 arguments"),
+        ("starter_rows.cl --size 99", "add --axis"),
         ("starter.cl --shape 4x8 --axis 1 --args x,n,out,scratch", "needs rows or cols"),
         ("starter.cl --size 99 --segments power_law", "only whole arrays"),
         (

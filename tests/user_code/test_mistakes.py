@@ -56,7 +56,7 @@ def test_writing_past_the_output(bench):
 
 
 def test_an_answer_in_the_wrong_place_gets_a_hint(bench):
-    flags = ["--args=x,y,out", "--size=512"]
+    flags = ["--args=x,y,out", "--finish=host", "--size=512"]
     assert "--finish direct" in reason(bench, "racy_dot.cl", *flags)
 
 

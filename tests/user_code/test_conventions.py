@@ -1,0 +1,114 @@
+"""Kernels that run with no flags but --entry."""
+
+import shlex
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+SIZE = "--size=2^16"  # more than the fixed grid covers in one round
+
+
+@pytest.fixture
+def kernel(bench):
+    return Path(shutil.copy(Path(__file__).parent / "corpus/conventions.cl", bench.folder)).name
+
+
+@pytest.mark.parametrize(
+    ("entry", "flags"),
+    [
+        ("reordered", "--type f64 --args scratch,n32,out,x"),
+        ("two_each", "--param ITEMS=2"),
+        ("vectors", "--type u32 --args x,out,n32/4,scratch --param ITEMS=4"),
+        ("fixed_grid", "--param GROUPS=32"),
+        ("least", "--op min --type i32 --args x,out,n32 --finish direct --param GROUPS="),
+        ("own_array", "--op dot --args x,y,out --param GROUP_SIZE=64"),
+        ("chunks", "--args x,i32:ITEMS,n32,out --finish items --param ITEMS=16"),
+        ("last_folds", "--type i32 --args x,n32,out,workspace,scratch --finish direct"),
+    ],
+)
+def test_the_flags_are_worked_out_and_printed(bench, kernel, entry, flags):
+    (case,) = bench.reduce(kernel, "--entry", entry, SIZE)
+    assert case["status"] == "ok"
+    assert f"{kernel}: using {flags}" in bench.output
+    assert len(case["name"].split("/")) == 6  # no parameter renames it
+    assert int(case["notes"]["groups"]) > 1
+
+
+def test_the_extents_of_a_matrix_are_told_apart(bench, kernel):
+    (case,) = bench.reduce(kernel, "--entry=by_rows", "--axis=1", "--shape=300x7")
+    assert (case["status"], case["notes"]["args"]) == ("ok", "out,cols32,rows32,x")
+    assert case["params"]["PER_OUTPUT"] == "item"
+
+
+def test_the_defaults_stand_where_they_are_right(bench):
+    looping = bench.edit("starter.cl", "k < ITEMS", "k * size * get_num_groups(0) < n", "a.cl")
+    looping = bench.edit(looping, "size * ITEMS", "size", "a.cl")
+    looping = bench.edit(looping, "k * size;", "k * get_global_size(0);", "a.cl")
+    (case,) = bench.reduce(looping, SIZE)
+    assert (case["status"], case["params"]) == ("ok", {"GROUP_SIZE": 256, "ITEMS": 1})
+    assert "using" not in bench.output
+
+
+def test_a_given_flag_wins_and_a_wrong_kernel_is_told_of_the_others(bench, kernel):
+    (case,) = bench.reduce(kernel, "--entry=two_each", "--param=ITEMS=4", SIZE, status=1)
+    assert (case["status"], case["params"]["ITEMS"]) == ("wrong", 4)
+    assert "--finish, or --param GROUP_SIZE, ITEMS or GROUPS" in case["reason"]
+
+
+def test_a_baseline_and_check_use_the_same_flags(bench, kernel):
+    bench.reduce(kernel, "--entry=least", SIZE)
+    selection = ["--kernel", kernel, "--entry=least"]
+    assert "1 passed" in bench("check", *selection, "--small", "--inputs=sizes")
+    # Nothing is right now, so only the baseline can say that it computes a minimum.
+    bench.edit(kernel, "mine = min(mine, x[i])", "mine = x[i]", kernel)
+    bench("reduce", *selection, "--like=out.json", "--out=again.json", status=1)
+    (case,) = bench.cases("again.json")
+    assert (case["op"], case["status"], case["notes"]["finish"]) == ("min", "wrong", "direct")
+
+
+@pytest.mark.parametrize("entry", ["vectors", "chunks", "last_folds"])
+def test_an_exported_program_calls_it_in_the_same_way(bench, kernel, entry):
+    selection = ["--kernel", kernel, "--entry", entry, "--device=opencl:0", SIZE]
+    trial = bench("export", *selection, "--out=made").split("try: ")[1].replace("-O2", "")
+    tried = subprocess.run(trial, shell=True, cwd=bench.folder, capture_output=True, text=True)
+    assert tried.stdout.split() == shlex.split(trial)[-1:]
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("x[get_global_id(0)] += 1;", "it writes to its input"),
+        ("out[get_global_id(0) + 4000] = 1;", "it writes beyond the buffer"),
+        ("out[get_global_id(0) + ((long)n << 36)] = 1;", "died of signal"),
+        ("for (int i = 1; i < n; ++i) out[0] += x[i];", "--param GROUPS=1"),
+    ],
+)
+def test_a_guess_that_is_unsafe_or_has_one_work_group_is_refused(bench, body, cause):
+    text = f"__kernel void k(__global float* x, __global float* out, int n) {{ {body} }}"
+    assert cause in bench("reduce", "--kernel", bench.write("k.cl", text), "--op=sum", status=2)
+
+
+def test_a_macro_may_name_the_launch_or_have_no_value(bench):
+    file = bench.edit("starter.cl", "get_local_size(0)", "block * ONE", "k.cl")
+    (case,) = bench.reduce(file, "--size=1000", "--param=block=GROUP_SIZE", "--param=ONE")
+    assert (case["status"], case["params"]["ONE"]) == ("ok", 1)
+
+
+def test_a_newer_language_is_used_where_the_kernel_needs_it(bench):
+    demand = "#if __OPENCL_C_VERSION__ != 200\n#error\n#endif\n__kernel"
+    file = bench.edit("starter.cl", "__kernel", demand, "k.cl")
+    assert "error" not in bench("export", "--kernel", file, "--size=9", "--out=made")
+    assert "-cl-std=CL2.0" in (bench.folder / "made/sum_f32_k_main.cpp").read_text()
+
+
+def test_a_function_that_the_device_lacks_is_named(bench):
+    file = bench.edit("starter.cl", "= scratch[0]", "= work_group_reduce_none(0)", "k.cl")
+    (case,) = bench.reduce(file, "--size=9", status=1)
+    assert "work_group_reduce_none is optional" in case["reason"]
+
+
+def test_a_cuda_header_is_taken_for_cuda(bench):
+    file = bench.write("k.cuh", (bench.folder / "starter.cu").read_text())
+    assert "runs on cuda devices" in bench("reduce", "--kernel", file, "--device=host", status=2)
