@@ -42,9 +42,9 @@ void add_enum(const nb::module_& module, const char* name, const Table& table) {
   for (const auto& row : table) members.value(std::string(row.name).c_str(), row.id);
 }
 
-Queue cuda_queue(std::size_t /*gpu*/, std::uintptr_t stream) {
+Queue cuda_queue(std::size_t gpu, std::uintptr_t stream) {
   const DefaultFloatMode mode;
-  return Internals::queue_on(adopt_cuda(std::bit_cast<CUstream_st*>(stream)));
+  return Internals::queue_on(adopt_cuda(std::bit_cast<CUstream_st*>(stream), gpu));
 }
 
 Geometry over(const Extents& shape, const std::vector<int>& axes, const Extents& strides) {
