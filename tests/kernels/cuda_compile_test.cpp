@@ -5,6 +5,7 @@
 #include "core/names.h"
 #include "export/exporter.h"
 #include "jit/kernel_strategy.h"
+#include "jit/partial_kernel.h"
 #include "jit/source_text.h"
 
 namespace rb {
@@ -56,6 +57,22 @@ TEST(CudaKernels, EveryFormCompiles) {
   for (const std::string name : {"atomic", "item_per_output", "group_per_output"}) {
     expect_compiles("strategies/any/" + name + ".cl", Op::argmax, Type::f64, {},
                     Geometry::segments(1000, 10));
+  }
+}
+
+TEST(CudaKernels, ThoseOfPartialsCompile) {
+  for (const auto& [name, problem] :
+       {std::pair{"whole", Problem{Op::sum, Type::f32, 1 << 20}},
+        {"whole", {Op::dot, Type::f64, 1 << 20}},
+        {"outputs", {Op::nanvar, Type::f64, Geometry::along({4096, 100}, 0)}},
+        {"outputs", {Op::sum, Type::f16, Geometry::segments(1000, 10)}},
+        {"integers", {Op::sum, Type::u64, 100}},
+        {"finish", {Op::std, Type::f64, 100}},
+        {"finish", {Op::dot, Type::i64, 100}}}) {
+    const LaunchPlan plan =
+        partial_kernel(name, {problem.op, problem.type}).plan(problem, kHopper, {});
+    ASSERT_EQ(plan.refusal, std::nullopt) << name;
+    EXPECT_FALSE(compile_cuda(plan.source, 90).empty()) << name;
   }
 }
 
