@@ -31,15 +31,16 @@ void lend_memory(QueueState& queue, const Reducer& reducer, bool with_workspace,
       reducer.workspace_bytes, [&](std::uint64_t bytes) { return device.allocate(bytes); });
 }
 
-// The first address in `view` that any load may use.
-ArrayView aligned_part(const ArrayView& view) {
+// Moves the start of `view` up to the first address that any load may use.
+void align(ArrayView& view) {
   if (view.backend == Backend::opencl) {
-    if (view.offset % kArrayAlignment == 0) return view;
+    if (view.offset % kArrayAlignment == 0) return;
     throw UsageError(
         fmt::format("an OpenCL workspace must start at a multiple of {} bytes", kArrayAlignment));
   }
   const auto gap = -reinterpret_cast<std::uintptr_t>(address_of(view)) % kArrayAlignment;
-  return part_of(view, gap, view.bytes - gap);
+  view.offset += gap;
+  view.bytes -= gap;
 }
 
 // A null `workspace` means the queue's.
@@ -65,14 +66,15 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
                 problem.outputs() * std::max<std::uint64_t>(plan.partial_cells, 1));
   require_writable(out, "out");
 
-  Operands call{in.x, in.y.value_or(in.x), out};
-  call.offsets = checked_offsets(problem, in.offsets, backend);
+  const ArrayView& offsets = checked_offsets(problem, in.offsets, backend);
   if (problem.outputs() == 0) return;
+  // No view is built and then copied: that stalls the processor for longer than a short sum takes.
+  Operands call{in.x, in.y ? *in.y : in.x, out, kNoView, kNoView, {}, offsets};
   const std::uint64_t needed = plan.reducer->workspace_bytes;
   if (workspace != nullptr && needed > 0) {
     require_room(*workspace, "the workspace", backend, needed + kArrayAlignment);
     require_writable(*workspace, "the workspace");
-    call.workspace = aligned_part(*workspace);
+    align(call.workspace = *workspace);
   }
 
   if (is_host(device)) {
@@ -80,7 +82,9 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
     thread_local std::vector<std::byte> spare;
     if (workspace == nullptr) {
       spare.resize(std::max<std::size_t>(spare.size(), needed + kArrayAlignment));
-      call.workspace = aligned_part(spare);
+      call.workspace.memory = spare.data();
+      call.workspace.bytes = spare.size();
+      align(call.workspace);
     }
     return plan.reducer->enqueue(device, call);
   }

@@ -120,10 +120,10 @@ void require_array(const ArrayView& view, const char* name, Backend backend, Typ
   }
 }
 
-ArrayView checked_offsets(const Problem& problem, const std::optional<ArrayView>& offsets,
-                          Backend backend) {
+const ArrayView& checked_offsets(const Problem& problem, const std::optional<ArrayView>& offsets,
+                                 Backend backend) {
   const auto type = problem.geometry.offsets_type();
-  if (!type && !offsets) return {};
+  if (!type && !offsets) return kNoView;
   if (!type) throw UsageError("offsets were given, and the plan is not for segments");
   if (!offsets) throw UsageError("segments need offsets: pass Inputs(x).with_offsets(offsets)");
   require_array(*offsets, "offsets", backend, *type, problem.outputs() + 1);

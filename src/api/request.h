@@ -5,6 +5,8 @@
 
 namespace rb {
 
+inline constexpr ArrayView kNoView;
+
 void require_defined(Op op, Type type);
 Problem problem_of(const Reduction& reduction);
 const Strategy& strategy_of(const Reduction& reduction, Backend backend);
@@ -15,10 +17,10 @@ std::shared_ptr<const Reducer> prepare(const Strategy& strategy, const Problem& 
 void require_array(const ArrayView& view, const char* name, Backend backend, Type type,
                    std::uint64_t count);
 void require_room(const ArrayView& view, const char* name, Backend backend, std::uint64_t bytes);
-// The offsets of a call, or an empty view for a problem that has none. Those on a device are not
+// The offsets of a call, or kNoView for a problem that has none. Those on a device are not
 // read.
-ArrayView checked_offsets(const Problem& problem, const std::optional<ArrayView>& offsets,
-                          Backend backend);
+const ArrayView& checked_offsets(const Problem& problem, const std::optional<ArrayView>& offsets,
+                                 Backend backend);
 void require_writable(const ArrayView& view, const char* name);
 
 }  // namespace rb
