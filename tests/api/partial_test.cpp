@@ -39,8 +39,9 @@ std::vector<Kind> every_kind() {
   return kinds;
 }
 
-enum class Data { close, spread, extreme, not_finite };
-constexpr std::array kEveryData = {Data::close, Data::spread, Data::extreme, Data::not_finite};
+enum class Data { close, large_mean, spread, extreme, not_finite };
+constexpr std::array kEveryData = {Data::close, Data::large_mean, Data::spread, Data::extreme,
+                                   Data::not_finite};
 
 Bytes random_elements(Type type, std::size_t n, Data data, std::mt19937_64& random) {
   const std::size_t width = bytes_of(type) / (type >= Type::c64 ? 2 : 1);
@@ -52,6 +53,10 @@ Bytes random_elements(Type type, std::size_t n, Data data, std::mt19937_64& rand
   for (std::size_t at = 0; at < elements.size(); at += width) {
     std::uint64_t bits = random();
     std::uint64_t field = top / 2 + random() % 4;
+    if (data == Data::large_mean) {
+      field = top / 2 + 8;
+      bits %= std::uint64_t{1} << shift / 3;
+    }
     if (data == Data::spread) field = random() % (top * 3 / 4);
     if (data == Data::extreme) field = edge + random() % 2;
     if (data == Data::not_finite && random() % 300 == 0) {
@@ -318,6 +323,25 @@ TEST(PartialsOnTheHost, ThreadsAndVectorsChangeNoCell) {
             partials_of(host, kind, geometry, x, cuts, {{"THREADS", "1"}, {"ISA", "portable"}}))
             << name_of(kind, data);
       }
+    }
+  }
+}
+
+// Full mantissas of one sign, at each exponent, among terms too far apart to add in floating point.
+TEST(PartialsOnTheHost, NoSliceOfASumOverflows) {
+  const Queue host = Queue::open("host");
+  for (const Type type : {Type::f32, Type::bf16}) {
+    const std::size_t width = bytes_of(type);
+    for (std::uint32_t head = 0; head < 512; ++head) {
+      Bytes x(16 << 10);
+      for (std::size_t at = 0; at < x.size(); at += width) {
+        const std::uint32_t bits = at == 0 ? 0x7f7fffff : at == 4 ? 0x10001 : head << 23 | 0x7fffff;
+        std::memcpy(&x[at], reinterpret_cast<const char*>(&bits) + 4 - width, width);
+      }
+      const Kind kind{Op::sum, type};
+      ASSERT_EQ(partials_of(host, kind, x.size() / width, x),
+                partials_of(host, kind, x.size() / width, x, {0}, {{"ISA", "portable"}}))
+          << head;
     }
   }
 }

@@ -28,7 +28,8 @@ class FastPath {
     // The compiler cannot move arithmetic out of a call through a pointer.
     const auto sums = kernel_(tile, scale);
     const auto parts = std::bit_cast<std::array<double, sizeof sums / sizeof(double)>>(sums);
-    if (rounding_happened() || !std::ranges::all_of(parts, is_finite)) {
+    const bool is_rounded = !std::is_same_v<Kernel, SliceKernel> && rounding_happened();
+    if (is_rounded || !std::ranges::all_of(parts, is_finite)) {
       resting_ = next_rest_;
       next_rest_ = std::min(2 * next_rest_ + 1, kLongestRest);
       return false;
@@ -79,7 +80,7 @@ class ExactSum {
   static constexpr std::size_t kScratchBytes = round_up(sizeof(Bins), kLineBytes);
 
   struct Paths {
-    Paths(Type type, const Kernels& kernels) {
+    Paths(Type type, const Kernels& kernels) : slices(kernels.slices(kind, type)) {
       if (!inexact_flag_works()) return;
       if (kShortTerms) wide = kernels.sum(Summation::wide, kind, type);
       if constexpr (kLongTerms) {
@@ -91,14 +92,20 @@ class ExactSum {
 
     SumKernel wide = nullptr;
     SplitKernel split = nullptr;
+    SliceKernel slices;
   };
 
   ExactSum(const Paths& paths, std::byte* scratch, LongAccumulator& total)
-      : wide_(paths.wide), split_(paths.split), scratch_(scratch), total_(total) {}
+      : wide_(paths.wide),
+        split_(paths.split),
+        slices_(paths.slices),
+        scratch_(scratch),
+        total_(total) {}
 
   void add(const Tile& tile) {
     if (wide_.is_due() && wide_.try_to_add(tile, 1, total_)) return;
     if (split_.is_due() && split_.try_to_add(tile, splitting_scale<kind, T>(tile), total_)) return;
+    if (slices_.is_due() && slices_.try_to_add(tile, 1, total_)) return;
     for (const Piece& piece : tile) add(piece);
   }
 
@@ -151,6 +158,7 @@ class ExactSum {
 
   FastPath<SumKernel> wide_;
   FastPath<SplitKernel> split_;
+  FastPath<SliceKernel> slices_;
   std::byte* scratch_;
   LongAccumulator& total_;
   Bins* bins_ = nullptr;  // clearing them takes a while, so it waits until they are needed
@@ -188,8 +196,8 @@ class Exact : public Method {
     Elements elements(element_paths_, scratch + Terms::kScratchBytes, totals.elements);
     const bool is_variance = kind == Term::square && info(op_).family == Family::variance;
     const auto add = [&](const auto& tile_or_piece) {
+      terms.add(tile_or_piece);  // first, since it has more to do while it waits for memory
       if (is_variance) elements.add(tile_or_piece);
-      terms.add(tile_or_piece);
     };
     reader.walk(range, true, add, add);
     terms.flush();
@@ -245,9 +253,11 @@ std::shared_ptr<Reducer> exact_reducer(const Problem& problem, const Kernels& ke
 
 std::shared_ptr<Reducer> real_partial_reducer(const Problem& problem, const Kernels& kernels,
                                               unsigned threads, const Params& /*params*/) {
-  constexpr std::uint64_t kLeastAlone = 4096;  // a row of this length is faster without lanes
-  const bool wants_lanes =
-      problem.form() == Form::rows ? problem.length() < kLeastAlone : !problem.is_whole();
+  // A long row is faster alone, but for a plain sum that would be copied to drop its NaN.
+  constexpr std::uint64_t kLeastAlone = 4096;
+  const bool is_long_row =
+      problem.is_whole() || (problem.form() == Form::rows && problem.length() >= kLeastAlone);
+  const bool wants_lanes = !is_long_row || problem.op == Op::nansum || problem.op == Op::nanmean;
   return reducer_of_totals(problem, kernels, threads,
                            wants_lanes ? kernels.partial_lanes(problem) : nullptr,
                            PartialFormat(problem.op, problem.type));

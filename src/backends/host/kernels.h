@@ -23,6 +23,9 @@ enum class Summation {
 using SumKernel = PerStream<DoubleDouble> (*)(const Tile& tile, double scale);
 // The `split` sum for products of f64, each taken as three terms that fit an f64.
 using ProductKernel = PerStream<std::array<DoubleDouble, 3>> (*)(const Tile& tile, double scale);
+// The sum of a tile of f32 or bf16, in slices at fixed bit positions. Nothing is lost, whatever the
+// inexact flag says.
+using SliceKernel = std::array<double, 7> (*)(const Tile& tile, double scale);
 // For each piece, the bits of one number of the arithmetic type.
 using UnroundedKernel = PerStream<std::uint64_t> (*)(const Tile& tile);
 // The exclusive or of whole lines, equally many from each stream.
@@ -37,6 +40,7 @@ class Kernels {
     return nullptr;
   }
   [[nodiscard]] virtual ProductKernel f64_products(Term /*term*/) const { return nullptr; }
+  [[nodiscard]] virtual SliceKernel slices(Term /*term*/, Type /*real*/) const { return nullptr; }
   // Sums the squares of scale * x.
   [[nodiscard]] virtual SumKernel norm(Type /*real*/) const { return nullptr; }
   // For what needs no rounding: the answer of an integer, bitwise or extreme operator, and the

@@ -10,13 +10,17 @@ namespace rb::host {
 // A core keeps more cache misses in flight on several sequential streams than on one.
 inline constexpr std::size_t kStreams = 4;
 
-// In bytes. AMD's processors follow plain streams faster when they are left to it.
+// How far ahead a stream is prefetched.
+inline constexpr std::int64_t kPrefetchBytes = 1024;
+
+// The same for a loop with next to no arithmetic, which AMD's processors follow faster without.
 inline std::int64_t prefetch_distance() {
 #ifdef __x86_64__
   if (__builtin_cpu_is("amd")) return 0;
 #endif
-  return 1024;
+  return kPrefetchBytes;
 }
+
 // A cache line, and the widest vector.
 inline constexpr std::size_t kLineBytes = 64;
 // Short enough that a sum in f32 lanes stays accurate, long enough to hide folding the lanes.

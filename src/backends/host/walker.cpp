@@ -41,8 +41,7 @@ Feed::Feed(const Problem& problem, const LaneKernel& lanes, Type stored)
       stored_bytes(static_cast<std::int64_t>(info(stored).bytes)),
       lane_bytes(static_cast<std::int64_t>(info(lane_type(problem)).bytes)),
       limit(static_cast<std::int64_t>(problem.extent() * info(problem.type).bytes) / stored_bytes),
-      strip(strip_for(lanes)),
-      ahead(prefetch_distance()) {
+      strip(strip_for(lanes)) {
   if (stored == Type::f16 && lane_type(problem) == Type::f32)
     gather.strided = lanes.traits().gather_f16;
 }
@@ -133,7 +132,7 @@ void Walker::add_rows(const Rows& rows, Target target) {
               rows.width,
               rows.pitch,
               rows.index_step};
-  block.ahead = feed_.ahead;
+  block.ahead = kPrefetchBytes;
   const std::int64_t last_row =
       rows.place + std::max<std::int64_t>(times(rows.count - 1, rows.pitch), 0);
   if (!feed_.converts && rows.stride == 1 &&
@@ -202,7 +201,7 @@ void Walker::add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascad
   if (can_read(runs, place, stride)) {
     runs.x = x_ + place * feed_.stored_bytes;
     runs.y = y_ + place * feed_.stored_bytes;
-    runs.ahead = feed_.ahead;
+    runs.ahead = kPrefetchBytes;
     return feed_.kernel.along(runs, cascade.next(runs.count));
   }
   // Runs that follow each other, and fit on the stage, are gathered as one.

@@ -23,7 +23,6 @@ struct Feed {
   std::int64_t lane_bytes;    // and as the kernel takes it
   std::int64_t limit;         // the place after the input's last element
   std::uint64_t strip;
-  std::int64_t ahead;  // bytes by which a stream is prefetched
 };
 
 // Brings the elements of a batch of outputs to a kernel, for one thread. What is contiguous and of

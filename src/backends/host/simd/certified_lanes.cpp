@@ -37,13 +37,13 @@ template <bool kPair, std::size_t kAt>
 struct Running {
   enum { kHigh = kAt, kSlack, kLow };
   static constexpr std::size_t kEnd = kAt + (kPair ? 3 : 2);
-  // The slack of narrow terms cannot underflow, so it is kept scaled, which moves its addition to a
-  // unit that would be idle.
+  // A fused multiply-add notes it, on a unit that would be idle. That of pairs could underflow if
+  // it were scaled.
   static constexpr double kScale = kPair ? 1 : 0x1p-51;
 
   template <class State>
   static HWY_INLINE void note(State& state, V result) {
-    state[kSlack] = kPair ? state[kSlack] + result : hn::MulAdd(result, all(kScale), state[kSlack]);
+    state[kSlack] = hn::MulAdd(result, all(kScale), state[kSlack]);
   }
 
   template <class State>
@@ -209,9 +209,9 @@ struct PairSum : LaneForm<double, double, (multiplies(kTerm) ? 4 : 5) + kSkipsNa
   Family family;
 };
 
-// Narrow elements are summed as distances from an element of the output, so that a large mean does
-// no harm. A pair of f64 has bits to spare for that, and keeps only whether any distance is not
-// zero.
+// Elements are summed as distances from an element of the output, so that a large mean does no
+// harm. A distance of f64 is a pair, and its square can underflow, so a field keeps whether any is
+// not zero.
 template <class T, bool kSkips>
 struct CertifiedVariance : LaneForm<T, double, (sizeof(T) == 8 ? 7 : 4) + kSkips, Context::origin> {
   using State = typename CertifiedVariance::LaneForm::State;
@@ -225,14 +225,16 @@ struct CertifiedVariance : LaneForm<T, double, (sizeof(T) == 8 ? 7 : 4) + kSkips
       : ddof(static_cast<double>(problem.ddof)), takes_root(info(problem.op).takes_root()) {}
 
   static HWY_INLINE State add(State state, V x, V /*y*/, V origin) {
-    const V distance = unless_missing<kSkipsNan>(x, x - origin);
+    V distance = kSkipsNan ? hn::IfThenElse(hn::Eq(x, x), x, origin) : x;
     if constexpr (kPair) {
-      const V value = unless_missing<kSkipsNan>(x, x);
-      const V square = value * value;
-      Sum::add(state, value);
-      Squares::add(state, square, hn::MulSub(value, value, square));
+      const V rest = two_sum(distance, hn::Neg(origin));
+      const V square = distance * distance;
+      Sum::add(state, distance, rest);
+      Squares::add(state, square,
+                   hn::MulAdd(distance + distance, rest, hn::MulSub(distance, distance, square)));
       state[kDistances] |= distance;
     } else {
+      distance -= origin;
       Sum::add(state, distance);
       state[Squares::kHigh] = hn::MulAdd(distance, distance, state[Squares::kHigh]);
       Squares::note(state, state[Squares::kHigh]);
@@ -252,7 +254,7 @@ struct CertifiedVariance : LaneForm<T, double, (sizeof(T) == 8 ? 7 : 4) + kSkips
   HWY_INLINE Mask<double> finish(State state, V count, T* out) const {
     if constexpr (kSkipsNan) count = state.back();
     Ball<kPair> squares = Squares::ball(state);
-    if constexpr (kPair) squares.radius += all(Ball<true>::kUnderflows);
+    if constexpr (kPair) squares.radius = Ball<true>::widened(squares.radius, squares.high);
     Ball<kPair> result = Ball<kPair>::spread(Sum::ball(state), squares, count);
     const V freedom = count - all(ddof);
     result = kPair ? result.divided(count).divided(freedom) : result.divided(count * freedom);

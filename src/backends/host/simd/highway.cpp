@@ -62,6 +62,17 @@ class TargetKernels final : public Kernels {
     return term == Term::square ? &sum_tile<double, SplitProducts<Term::square>> : nullptr;
   }
 
+  [[nodiscard]] SliceKernel slices(Term term, Type real) const override {
+    return visit_real_sum(term, real, []<Term kTerm, class T>() -> SliceKernel {
+      constexpr bool kHasF32Range = std::is_same_v<T, float> || std::is_same_v<T, BF16>;
+      // With narrower vectors the bins are as fast.
+      if constexpr (kHasF32Range && !multiplies(kTerm) && HWY_TARGET == HWY_AVX3) {
+        return &slice_tile<T, kTerm>;
+      }
+      return nullptr;
+    });
+  }
+
   [[nodiscard]] SumKernel norm(Type real) const override {
     return visit_real_sum(Term::square, real, []<Term, class T>() -> SumKernel {
       return &sum_tile<T, ScaledSquares<Arithmetic<T>>>;

@@ -5,6 +5,7 @@
 
 #include "backends/host/kernels.h"
 #include "backends/host/partials.h"
+#include "backends/host/plain_first.h"
 #include "backends/host/simd/targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -27,8 +28,8 @@ template <class T>
 constexpr std::size_t kLevels = sizeof(T) == 8 ? 3 : 2;
 
 // The fields are the sum of the elements, with kProducts that of x * y, and the count. The count
-// is NaN once anything is lost.
-template <class T, bool kProducts>
+// is NaN once anything is lost. Without kCareful it adds plainly, which plain_first() checks.
+template <class T, bool kProducts, bool kCareful = true>
 struct Expansions : LaneForm<T, double, kLevels<T> + (kProducts ? kLevels<T> + 1 : 0) + 1> {
   using State = typename Expansions::LaneForm::State;
   using V = Vector<double>;
@@ -59,7 +60,11 @@ struct Expansions : LaneForm<T, double, kLevels<T> + (kProducts ? kLevels<T> + 1
     x = hn::AndNot(all(dropped_sign), x & present);
     y &= present;
     state[kCount] += all(1.0) & present;
-    grow(state, 0, x);
+    if constexpr (kCareful) {
+      grow(state, 0, x);
+    } else {
+      state[0] += x;
+    }
     if constexpr (kProducts) grow(state, kFirstProduct, x * y);
     if constexpr (kProducts && sizeof(T) == 8) {
       // A fused multiply-add gives what the product rounded away, unless that is too small.
@@ -79,7 +84,7 @@ struct Expansions : LaneForm<T, double, kLevels<T> + (kProducts ? kLevels<T> + 1
   std::uint64_t keeps_nan;
 };
 
-template <class T, bool kProducts, class Form = Expansions<T, kProducts>>
+template <class Form>
 class PartialLanes final : public LaneLoops<Form> {
  public:
   explicit PartialLanes(const Problem& problem)
@@ -90,13 +95,15 @@ class PartialLanes final : public LaneLoops<Form> {
     std::size_t doubted = 0;
     for (std::size_t k = 0; k < count; ++k) {
       const auto field = [&](std::size_t at) { return this->field_of(totals, at)[k]; };
-      if (std::isnan(field(Form::kCount))) {
+      if (!std::isfinite(field(Form::kCount) + field(0))) {
         doubts[doubted++] = k;
         continue;
       }
       ExactTotals exact{.count = static_cast<std::uint64_t>(field(Form::kCount))};
       for (std::size_t at = 0; at < Form::kCount; ++at) {
-        (kProducts && at < Form::kFirstProduct ? exact.elements : exact.terms).add(field(at));
+        (at < Form::kFirstProduct && Form::kFirstProduct < Form::kCount ? exact.elements
+                                                                        : exact.terms)
+            .add(field(at));
       }
       write_partial(format_, exact, reinterpret_cast<std::int64_t*>(out) + k * format_.cells);
     }
@@ -107,13 +114,22 @@ class PartialLanes final : public LaneLoops<Form> {
   PartialFormat format_;
 };
 
+template <class T, bool... kOptions>
+Kernels::Lanes expansion_lanes(const Problem& problem) {
+  return Kernels::Lanes(new PartialLanes<Expansions<T, kOptions...>>(problem));
+}
+
 template <class T>
 Kernels::Lanes of_type(const Problem& problem) {
   const Operator& op = info(problem.op);
-  if (multiplies(op.term) || op.family == Family::variance) {
-    return Kernels::Lanes(new PartialLanes<T, true>(problem));
+  if (multiplies(op.term) || op.family == Family::variance)
+    return expansion_lanes<T, true>(problem);
+  if constexpr (sizeof(T) == 4) {
+    return plain_first(expansion_lanes<T, false, false>(problem),
+                       expansion_lanes<T, false>(problem));
+  } else {
+    return expansion_lanes<T, false>(problem);
   }
-  return Kernels::Lanes(new PartialLanes<T, false>(problem));
 }
 
 }  // namespace

@@ -28,6 +28,7 @@ struct ScaledSquares : PlainSum<Term::square, Real> {
 template <Term kind>
 struct CompensatedSum {
   using Lane = double;
+  static constexpr bool kIsHeavy = true;
   Vector<Lane> sum;
   Vector<Lane> error;
 
@@ -52,6 +53,7 @@ struct CompensatedSum {
 template <Term kind>
 struct SplitSum {
   using Lane = double;
+  static constexpr bool kIsHeavy = true;
   Vector<Lane> wholes;
   Vector<Lane> fractions;
   double factor;
@@ -75,6 +77,7 @@ struct SplitSum {
 template <Term kind>
 struct SplitProducts {
   using Lane = double;
+  static constexpr bool kIsHeavy = true;
   SplitSum<Term::element> highs;
   SplitSum<Term::element> crosses;
   SplitSum<Term::element> lows;
@@ -103,6 +106,52 @@ struct SplitProducts {
     return {highs.result(), crosses.result(), lows.result()};
   }
 };
+
+// Each sum but the last starts at 1.5 * 2^52 times its unit and stays in that binade, so it takes
+// from a term a whole number of units, and hands the rest on (Demmel and Nguyen). The units fall by
+// 2^40 from 2^92 to 2^-108, which leaves room for 2^12 terms in a lane and 2^13 in all.
+template <class T, Term kind>
+std::array<double, 7> slice_tile(const Tile& tile, double /*scale*/) {
+  static_assert(kStreams * kPieceBytes / sizeof(T) <= 1 << 13);
+  constexpr std::array kStarts = {0x1.8p144, 0x1.8p104, 0x1.8p64, 0x1.8p24,
+                                  0x1.8p-16, 0x1.8p-56, 0.0};
+  constexpr std::size_t kLast = kStarts.size() - 1;
+  const Tag<double> d;
+  using Pair = std::array<Vector<double>, 2>;
+  std::array<Vector<double>, kStarts.size()> sums;
+  std::array<Pair, kStarts.size()> rests;
+  RB_UNROLL for (std::size_t k = 0; k <= kLast; ++k) {
+    sums[k] = all(kStarts[k]);
+    rests[k] = {all(0.0), all(0.0)};
+  }
+  // A term moves down by one sum in each step, so that no sum waits for the one above it.
+  const auto step = [&](Pair terms) HWY_ATTR {
+    rests[0] = terms;
+    sums[kLast] = sums[kLast] + rests[kLast][0] + rests[kLast][1];
+    RB_UNROLL for (std::size_t k = kLast; k > 0; --k) {
+      RB_UNROLL for (std::size_t j = 0; j < 2; ++j) {
+        const auto before = sums[k - 1];
+        sums[k - 1] += rests[k - 1][j];
+        const auto taken = fused_difference(sums[k - 1], before);
+        rests[k][j] = j == 0 ? rests[k - 1][j] - taken : fused_difference(rests[k - 1][j], taken);
+      }
+    }
+  };
+  for (std::size_t i = 0; i < tile[0].bytes / sizeof(T); i += 2 * hn::Lanes(d)) {
+    RB_UNROLL for (const Piece& piece : tile) {
+      const T* x = piece.xs<T>().data() + i;
+      hwy::Prefetch(x + kPrefetchBytes / sizeof(T));
+      step({left<kind>(load(d, x)), left<kind>(load(d, x + hn::Lanes(d)))});
+    }
+  }
+  for (std::size_t k = 0; k < kLast; ++k) step({all(0.0), all(0.0)});
+
+  std::array<double, kStarts.size()> slices;
+  RB_UNROLL for (std::size_t k = 0; k < sums.size(); ++k) {
+    slices[k] = sum_of_lanes<double>(sums[k] - all(kStarts[k]));
+  }
+  return slices;
+}
 
 template <class T, class Form>
 auto sum_tile(const Tile& tile, double scale) {

@@ -75,13 +75,19 @@ HWY_INLINE WordOrVector wrapping(WordOrVector a, WordOrVector b) {
   return a + b;
 }
 
+// a - b, on the units that multiply. Some processors have those apart from the ones that add.
+template <class V>
+HWY_INLINE V fused_difference(V a, V b) {
+  return hn::NegMulAdd(b, hn::Set(hn::DFromV<V>(), 1), a);
+}
+
 // Adds `term` to `sum` and returns what the rounding lost (Knuth's TwoSum).
 template <class V>
 HWY_INLINE V two_sum(V& sum, V term) {
   const V before = sum;
   sum = before + term;
   const V taken = sum - before;
-  return (before - (sum - taken)) + (term - taken);
+  return fused_difference(before, sum - taken) + fused_difference(term, taken);
 }
 
 }  // namespace rb::host::HWY_NAMESPACE
