@@ -54,11 +54,17 @@ struct Choice {
 
 class TrialMaker {
  public:
-  TrialMaker(const Problem& problem, const Partition& partition, std::uint64_t seed)
-      : problem_(problem), meaning_(definition(problem.op)), partition_(partition), seed_(seed) {}
+  TrialMaker(const Problem& problem, const Partition& partition, std::uint64_t seed,
+             NarrowType narrow)
+      : problem_(problem),
+        meaning_(definition(problem.op)),
+        partition_(partition),
+        seed_(seed),
+        narrow_(narrow) {}
 
   std::vector<OutputsTrial> make(std::uint64_t spacing) {
-    const bool has_markers = meaning_.is_statistic() || meaning_.answer == Answer::root_of_total;
+    const bool has_markers = meaning_.is_statistic() || meaning_.answer == Answer::root_of_total ||
+                             (narrow_ && meaning_.adds());
     const bool has_terms = meaning_.answer == Answer::total || meaning_.answer == Answer::parity;
     if (has_markers) {
       add_markers();
@@ -67,7 +73,7 @@ class TrialMaker {
     } else {
       add_winners(spacing);
     }
-    if (meaning_.adds() && !is_integer(problem_.type)) add_lone_mantissas();
+    if (meaning_.adds() && !is_integer(problem_.type) && !narrow_) add_lone_mantissas();
     if (meaning_.skips_nan) {
       OutputsTrial gaps = trials_.front();
       gaps.description += ", with NaN among them,";
@@ -123,13 +129,14 @@ class TrialMaker {
         {"whole numbers with terms of one sign", {x, meaning_.of == Of::product ? x : nullptr}});
   }
 
-  // `ordinal_of(place)` tells where the markers lie. Each output's have a size of their own.
+  // `ordinal_of(place)` tells where the markers lie. Each output's have a size of their own,
+  // unless they must add up exactly.
   template <class Ordinal>
   void add_marker_trial(std::string description, Ordinal ordinal_of) {
     const SourcePtr x = by_place<double>(
         [=, meaning = meaning_, pair = scalars_in(problem_.type) - 1, numbers = next_random(),
-         sizes = next_random(), background = marker_background(problem_.op)](
-            double& scalar, const Place& place, unsigned part) {
+         sizes = next_random(), background = marker_background(problem_.op),
+         unit = narrow_ ? 1.0 / 32 : 1](double& scalar, const Place& place, unsigned part) {
           scalar = background;
           const std::optional<std::uint64_t> ordinal = ordinal_of(place);
           if (!ordinal) return;
@@ -137,29 +144,34 @@ class TrialMaker {
           if (part != (word >> 8 & pair)) return;
           const double number = marker(meaning, *ordinal, word);
           const double size = 32 + static_cast<int>(sizes(place.output) % 32);
-          scalar = meaning.answer == Answer::logsumexp ? number + size / 32 : number * size;
+          scalar = meaning.answer == Answer::total       ? number
+                   : meaning.answer == Answer::logsumexp ? number + size / 32
+                                                         : number * size * unit;
         });
-    trials_.push_back({std::move(description), {x}, marker_slack(problem_.op)});
+    trials_.push_back({std::move(description),
+                       {x, marker_weights(problem_.op, problem_.type, problem_.n())},
+                       marker_slack(problem_.op, narrow_)});
   }
 
   void add_markers() {
-    add_marker_trial("a few small numbers", [places = next_random()](const Place& place) {
-      return ordinal_if_spread(places, place, kMarkerBits);
+    const int bits = marker_bits(problem_.op, narrow_);
+    add_marker_trial("a few small numbers", [bits, places = next_random()](const Place& place) {
+      return ordinal_if_spread(places, place, bits);
     });
     // Each output's markers then lie close together in one stretch, and the stretches take turns.
     constexpr std::uint64_t kMostTrials = 16;
     const std::uint64_t outputs = partition_.outputs();
     const std::uint64_t count = std::clamp<std::uint64_t>(
-        ceil_div(2 * partition_.longest(), kMostMarkers * outputs), 1, kMostTrials);
+        ceil_div(2 * partition_.longest(), outputs << bits), 1, kMostTrials);
     const int most_bits = ceil_log2(count * outputs + 1) - 1;
     for (std::uint64_t trial = 0; trial < count; ++trial) {
       add_marker_trial(
           "small numbers in one stretch",
           [=, places = next_random()](const Place& place) -> std::optional<std::uint64_t> {
             const int length_bits = ceil_log2(place.length);
-            const int stretch_bits = std::min(std::max(length_bits - kMarkerBits, 1), most_bits);
+            const int stretch_bits = std::min(std::max(length_bits - bits, 1), most_bits);
             const int span_bits = std::max(length_bits - stretch_bits, 0);
-            const int window_bits = std::max(span_bits - kMarkerBits, 0);
+            const int window_bits = std::max(span_bits - bits, 0);
             const std::uint64_t turn =
                 (trial * outputs + place.output) % (((place.length - 1) >> span_bits) + 1);
             if (place.index >> span_bits != turn || !is_drawn(places, place, window_bits))
@@ -196,7 +208,7 @@ class TrialMaker {
 
   template <class Choose>
   void add_winner_trial(const char* description, Choose choose) {
-    const Design design = design_for(problem_, next_random());
+    const Design design = design_for(problem_, next_random(), narrow_);
     struct Memo {
       std::uint64_t output = UINT64_MAX;
       Choice choice{};
@@ -210,7 +222,7 @@ class TrialMaker {
       const Contenders both = design.contenders(word, word >> 61);
       scalar = (place.index == winner ? both.winner : both.runner_up)[part];
     };
-    trials_.push_back({description, {by_place<std::uint64_t>(write, design.field)}});
+    trials_.push_back({description, {by_place<std::uint64_t>(write, design.field)}, {}, narrow_});
   }
 
   void add_winners(std::uint64_t spacing) {
@@ -250,18 +262,20 @@ class TrialMaker {
   const Definition& meaning_;
   const Partition& partition_;
   std::uint64_t seed_;
+  NarrowType narrow_;
   std::uint64_t streams_ = 8;  // those below are whole_numbers()'s and with_gaps()'s
   std::vector<OutputsTrial> trials_;
 };
 
 template <class Word>
-std::optional<std::size_t> first_beyond(Slack slack, std::span<const Expected> truths,
+std::optional<std::size_t> first_beyond(const OutputsTrial& trial, std::span<const Expected> truths,
                                         const std::byte* got) {
   for (std::size_t k = 0; k < truths.size(); ++k) {
-    const Value& expected = truths[k].value;
+    const Value expected =
+        trial.rounded ? rounded_to(*trial.rounded, truths[k].value) : truths[k].value;
     const Value answer{expected.type, load<Word>(got, k)};
     if (answer.bits == expected.bits) continue;
-    if (!is_within(answer, expected, slack.around(expected))) return k;
+    if (!is_within(answer, expected, trial.slack.around(expected))) return k;
   }
   return std::nullopt;
 }
@@ -271,14 +285,14 @@ std::optional<std::size_t> first_beyond(Slack slack, std::span<const Expected> t
 std::optional<std::size_t> OutputsTrial::first_miss(std::span<const Expected> truths,
                                                     const std::byte* got) const {
   return info(truths.front().value.type).bytes == 4
-             ? first_beyond<std::uint32_t>(slack, truths, got)
-             : first_beyond<std::uint64_t>(slack, truths, got);
+             ? first_beyond<std::uint32_t>(*this, truths, got)
+             : first_beyond<std::uint64_t>(*this, truths, got);
 }
 
 std::vector<OutputsTrial> trials_for(const Problem& problem, const Partition& partition,
-                                     std::uint64_t seed, std::uint64_t spacing) {
+                                     std::uint64_t seed, std::uint64_t spacing, NarrowType narrow) {
   if (problem.outputs() > 0 && problem.n() > 0)
-    return TrialMaker(problem, partition, seed).make(spacing);
+    return TrialMaker(problem, partition, seed, narrow).make(spacing);
   const SourcePtr zeros = constant(problem.type, problem.n(), 0);
   return {{"an empty input", {zeros, info(problem.op).inputs() == 2 ? zeros : nullptr}}};
 }

@@ -22,6 +22,7 @@ struct OutputsTrial {
   std::string description;  // completes "on ..."
   Sources sources;
   Slack slack{};
+  NarrowType rounded{};  // the true answers are first rounded to this
 
   // The first of these outputs that is not right, if any.
   [[nodiscard]] std::optional<std::size_t> first_miss(std::span<const Expected> truths,
@@ -31,6 +32,7 @@ struct OutputsTrial {
 // The most searching comes first. With a `spacing`, some output also has its winner in every run of
 // that many of its elements. The sources hold no offsets, and refer to `partition`.
 std::vector<OutputsTrial> trials_for(const Problem& problem, const Partition& partition,
-                                     std::uint64_t seed, std::uint64_t spacing = 0);
+                                     std::uint64_t seed, std::uint64_t spacing = 0,
+                                     NarrowType narrow = {});
 
 }  // namespace rb

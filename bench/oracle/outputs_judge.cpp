@@ -10,10 +10,10 @@
 namespace rb {
 
 OutputsJudge::OutputsJudge(const Problem& problem, const Partition& partition, SourcePtr x,
-                           const Rules& rules, double tolerance)
+                           const Rules& rules, double tolerance, NarrowType narrow)
     : partition_(partition),
       x_(std::move(x)),
-      standard_(problem, partition.longest(), rules, tolerance) {}
+      standard_(problem, partition.longest(), rules, tolerance, narrow) {}
 
 void OutputsJudge::add(std::uint64_t first, std::span<const Expected> truths,
                        const std::byte* got) {

@@ -25,7 +25,7 @@ class OutputsJudge {
  public:
   // `x` is read only to tell whether another index is a tie.
   OutputsJudge(const Problem& problem, const Partition& partition, SourcePtr x, const Rules& rules,
-               double tolerance);
+               double tolerance, NarrowType narrow = {});
 
   // Consecutive outputs, of which the first has the given index.
   void add(std::uint64_t first, std::span<const Expected> truths, const std::byte* got);

@@ -31,22 +31,35 @@ std::uint64_t poison_bits(Op op, Type type) {
   return definition(op).answer == Answer::any_bits ? UINT64_MAX : 0x5bd1e9955bd1e995;
 }
 
-Patterns patterns_without_gaps(const Problem& problem, std::uint64_t seed, std::uint64_t spacing) {
+// Rounding keeps the order, so a winner in a narrow type is the true one, rounded.
+Pattern with_answers_in(NarrowType narrow, Pattern pattern) {
+  if (!narrow) return pattern;
+  for (Trial& trial : pattern.trials) trial.expected = rounded_to(*narrow, trial.expected);
+  return pattern;
+}
+
+Patterns patterns_without_gaps(const Problem& problem, std::uint64_t seed, std::uint64_t spacing,
+                               NarrowType narrow) {
   const Definition& meaning = definition(problem.op);
-  if (meaning.is_statistic()) return marker_patterns(problem, seed);
+  if (meaning.is_statistic() || (narrow && meaning.adds()))
+    return marker_patterns(problem, seed, narrow);
   if (!meaning.adds() && meaning.answer != Answer::parity)
-    return {std::bind_front(winner_pattern, problem, seed, spacing)};
+    return {
+        [=] { return with_answers_in(narrow, winner_pattern(problem, seed, spacing, narrow)); }};
   Patterns patterns = total_patterns(problem, seed);
   if (!is_integer(problem.type))
     patterns.emplace_back(std::bind_front(mantissa_pattern, problem, seed));
   return patterns;
 }
 
-Pattern gap_pattern(const Problem& problem, std::uint64_t seed, const Pattern& solid) {
+Pattern gap_pattern(const Problem& problem, std::uint64_t seed, NarrowType narrow,
+                    const Pattern& solid) {
   const Sources sources{with_gaps(solid.sources.x, seed)};
   const Value expected = answer_for(problem.op, sources, problem.ddof);
-  const Slack slack = definition(problem.op).is_statistic() ? marker_slack(problem.op) : Slack{};
-  return {sources, {{"numbers with NaN among them", {}, expected, slack.around(expected)}}};
+  const Slack slack =
+      definition(problem.op).is_statistic() ? marker_slack(problem.op, narrow) : Slack{};
+  return with_answers_in(
+      narrow, {sources, {{"numbers with NaN among them", {}, expected, slack.around(expected)}}});
 }
 
 }  // namespace
@@ -98,7 +111,8 @@ SourcePtr constant(Type type, std::uint64_t size, double number) {
   return computed(type, size, by_index([=](std::uint64_t) { return number; }));
 }
 
-Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t spacing) {
+Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t spacing,
+                      NarrowType narrow) {
   if (problem.n() == 0) {
     const auto nothing = source_from_bytes(problem.type, {});
     const Sources sources{nothing, info(problem.op).inputs() == 2 ? nothing : nullptr};
@@ -106,10 +120,10 @@ Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t 
       return Pattern{sources, {{"an empty input", {}, answer_for(problem.op, sources)}}, 1};
     }};
   }
-  Patterns patterns = patterns_without_gaps(problem, seed, spacing);
+  Patterns patterns = patterns_without_gaps(problem, seed, spacing, narrow);
   if (definition(problem.op).skips_nan)
     patterns.emplace_back(
-        [=, first = patterns.front()] { return gap_pattern(problem, seed, first()); });
+        [=, first = patterns.front()] { return gap_pattern(problem, seed, narrow, first()); });
   return patterns;
 }
 

@@ -13,6 +13,7 @@
 #include "inputs/scalar.h"
 #include "inputs/source.h"
 #include "oracle/definition.h"
+#include "oracle/narrow_type.h"
 
 namespace rb {
 
@@ -47,18 +48,20 @@ using Patterns = std::vector<std::function<Pattern()>>;
 
 // For a whole array. No trial depends on anything that `Rules` can waive: one set serves every
 // strategy. With a `spacing`, a winner is also planted in every run of that many elements.
-Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t spacing = 0);
+Patterns patterns_for(const Problem& problem, std::uint64_t seed, std::uint64_t spacing = 0,
+                      NarrowType narrow = {});
 
 // Fills `out` with elements that spoil the answer of any strategy that reads one.
 void fill_with_poison(Op op, Type type, std::span<std::byte> out);
 
 // These need n > 0. In the first, elements add up to the answer; in the second, one decides it; in
 // the third, which is for sums of floats, one has bits that the whole numbers of the first lack.
-// The fourth is for the statistics.
+// The fourth is for the statistics, and for sums that are returned in a narrow type.
 Patterns total_patterns(const Problem& problem, std::uint64_t seed);
-Pattern winner_pattern(const Problem& problem, std::uint64_t seed, std::uint64_t spacing);
+Pattern winner_pattern(const Problem& problem, std::uint64_t seed, std::uint64_t spacing,
+                       NarrowType narrow);
 Pattern mantissa_pattern(const Problem& problem, std::uint64_t seed);
-Patterns marker_patterns(const Problem& problem, std::uint64_t seed);
+Patterns marker_patterns(const Problem& problem, std::uint64_t seed, NarrowType narrow);
 
 // The problem's n elements, for an integer type or for terms of both signs: whole numbers of which
 // any `most_terms` add up exactly.

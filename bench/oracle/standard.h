@@ -15,7 +15,8 @@ namespace rb {
 class Standard {
  public:
   // No output has more than `longest` elements.
-  Standard(const Problem& problem, std::uint64_t longest, const Rules& rules, double tolerance);
+  Standard(const Problem& problem, std::uint64_t longest, const Rules& rules, double tolerance,
+           NarrowType narrow);
 
   // Tied indices aside, and the rule that an answer needs a correct digit.
   [[nodiscard]] Status status_of(const Expected& expected, Value got) const {
@@ -26,6 +27,7 @@ class Standard {
     }
     if (same_number(got, expected.value)) return has_one_nan_ ? Status::wrong : Status::ok;
     if (is_poison(got)) return Status::wrong;
+    if (narrow_ && is_extreme_ && got == rounded_to(*narrow_, expected.value)) return Status::ok;
     if (rules_.nan_undefined && expected.has_nan) return Status::ok;
     if (may_round_) return Status::inaccurate;
     const bool are_zeros = got.to_double() == 0 && expected.value.to_double() == 0;
@@ -67,12 +69,14 @@ class Standard {
 
  private:
   [[nodiscard]] long double bound_for(const Expected& expected) const {
-    return per_magnitude_ * expected.magnitude + underflow_;
+    return per_magnitude_ * expected.magnitude + underflow_ +
+           (narrow_ ? ulp_in(*narrow_, real(expected.value)) : 0);
   }
 
   Op op_;
   Rules rules_;
   Format format_;  // of the result
+  NarrowType narrow_;
   bool may_round_;
   bool has_one_nan_;
   bool never_negative_;

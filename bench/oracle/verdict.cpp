@@ -27,10 +27,11 @@ std::optional<double> ratio_of(long double error, long double truth) {
 }
 
 Standard::Standard(const Problem& problem, std::uint64_t longest, const Rules& rules,
-                   double tolerance)
+                   double tolerance, NarrowType narrow)
     : op_(problem.op),
       rules_(rules),
       format_(format_of(problem.result_type())),
+      narrow_(narrow),
       may_round_(!is_integer(problem.type) && !definition(op_).compares() &&
                  (!rules.correctly_rounded || definition(op_).answer == Answer::logsumexp)),
       has_one_nan_(rules.correctly_rounded && !may_round_ && !definition(op_).compares()),
@@ -85,8 +86,8 @@ Verdict Standard::verdict(Status status, const Expected& expected, Value got,
 }
 
 Verdict judge(const Problem& problem, const Source& x, const Expected& expected, Value got,
-              const Rules& rules, double tolerance) {
-  const Standard standard(problem, problem.n(), rules, tolerance);
+              const Rules& rules, double tolerance, NarrowType narrow) {
+  const Standard standard(problem, problem.n(), rules, tolerance, narrow);
   Status status = standard.status_of(expected, got);
   if (status == Status::wrong && standard.allows_ties() &&
       standard.is_tie(x, expected.value, got)) {

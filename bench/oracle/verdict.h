@@ -11,6 +11,7 @@
 #include "core/strategy.h"
 #include "core/value.h"
 #include "inputs/source.h"
+#include "oracle/narrow_type.h"
 #include "oracle/oracle.h"
 
 namespace rb {
@@ -46,6 +47,6 @@ struct Verdict {
 // Judges a whole array's answer on real data. `x` is read only to tell whether another index is a
 // tie.
 Verdict judge(const Problem& problem, const Source& x, const Expected& expected, Value got,
-              const Rules& rules, double tolerance = kDefaultTolerance);
+              const Rules& rules, double tolerance = kDefaultTolerance, NarrowType narrow = {});
 
 }  // namespace rb

@@ -1,5 +1,7 @@
 #include "oracle/winner_design.h"
 
+#include <algorithm>
+
 #include "inputs/scalar.h"
 #include "oracle/definition.h"
 
@@ -33,7 +35,8 @@ struct Scale {
 
 // The field would lose to a zero, as would every other winner: all is negative for max, so a wrong
 // identity shows. The remaining winners have the opposite sign, which tests the order across zero.
-Design signed_design(const Scale& scale, Random random, bool highest) {
+// Contenders, and rungs, are `unit` apart as bits.
+Design signed_design(const Scale& scale, Random random, bool highest, std::uint64_t unit) {
   const std::uint64_t edge = scale.bits(highest, scale.middle + (highest ? 1 : 0));
   // Setting low bits moves a float, or a positive integer, away from zero.
   const std::uint64_t base = is_integer(scale.type) && highest ? edge + 1 - scale.band : edge;
@@ -41,10 +44,13 @@ Design signed_design(const Scale& scale, Random random, bool highest) {
           [=](std::uint64_t word, std::uint64_t trial) -> Contenders {
             const bool crosses = trial % 2 == 1;
             const std::uint64_t magnitude = scale.middle - scale.step(word, trial);
-            return {{scale.bits(highest != crosses, magnitude)},
-                    {scale.bits(highest != crosses, crosses ? magnitude - 1 : magnitude + 1)}};
+            return {
+                {scale.bits(highest != crosses, magnitude)},
+                {scale.bits(highest != crosses, crosses ? magnitude - unit : magnitude + unit)}};
           },
-          [=](std::uint64_t k) -> Scalars { return {scale.bits(highest, scale.middle - 1 - k)}; }};
+          [=](std::uint64_t k) -> Scalars {
+            return {scale.bits(highest, scale.middle - (1 + k) * unit)};
+          }};
 }
 
 // A complex runner-up has the larger modulus and the larger part, but the smaller |re| + |im|.
@@ -88,13 +94,16 @@ Design bitwise_design(const Scale& scale, Random random, bool complement) {
 
 }  // namespace
 
-Design design_for(const Problem& problem, Random random) {
+Design design_for(const Problem& problem, Random random, NarrowType narrow) {
   const Scale scale(problem.type);
   if (definition(problem.op).of == Of::magnitude) return magnitude_design(scale, random);
   if (!definition(problem.op).compares()) {
     return bitwise_design(scale, random, definition(problem.op).answer == Answer::all_bits);
   }
-  return signed_design(scale, random, definition(problem.op).of == Of::value);
+  // They must still differ once they are rounded to a narrow type.
+  const int lost = narrow ? format_of(problem.type).digits() - format_of(*narrow).digits() : 0;
+  return signed_design(scale, random, definition(problem.op).of == Of::value,
+                       1UL << std::max(lost, 0));
 }
 
 }  // namespace rb

@@ -8,6 +8,7 @@
 #include "core/problem.h"
 #include "inputs/computed.h"
 #include "inputs/random.h"
+#include "oracle/narrow_type.h"
 
 namespace rb {
 
@@ -28,6 +29,6 @@ struct Design {
   std::function<Scalars(std::uint64_t k)> rung;
 };
 
-Design design_for(const Problem& problem, Random random);
+Design design_for(const Problem& problem, Random random, NarrowType narrow);
 
 }  // namespace rb

@@ -96,8 +96,9 @@ class Planter {
 
 }  // namespace
 
-Pattern winner_pattern(const Problem& problem, std::uint64_t seed, std::uint64_t spacing) {
-  const Design design = design_for(problem, Random(seed, kPatternStream));
+Pattern winner_pattern(const Problem& problem, std::uint64_t seed, std::uint64_t spacing,
+                       NarrowType narrow) {
+  const Design design = design_for(problem, Random(seed, kPatternStream), narrow);
   const Random random(seed, kPatternStream + 1);
   const std::uint64_t n = problem.n();
   Pattern pattern{{computed(problem.type, n, design.field)}};
