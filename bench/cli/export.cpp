@@ -14,7 +14,7 @@
 #include "core/names.h"
 #include "core/text.h"
 #include "export/exporter.h"
-#include "results/atomic_file.h"
+#include "inputs/atomic_file.h"
 #include "tune/tuning_file.h"
 #include "worker/interruption.h"
 #include "worker/runner.h"

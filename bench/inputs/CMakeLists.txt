@@ -1,5 +1,5 @@
 rb_layer(inputs
-  array_file.cpp cancelling.cpp column.cpp decimal.cpp encoding.cpp file.cpp
+  array_file.cpp atomic_file.cpp cancelling.cpp column.cpp decimal.cpp encoding.cpp file.cpp
   fortran_order.cpp generator.cpp input_file.cpp npy.cpp rows.cpp sample.cpp
   scalar.cpp segments.cpp source.cpp table.cpp text_file.cpp write_npy.cpp)
 target_link_libraries(rb_inputs PUBLIC rb_core)

@@ -3,11 +3,10 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <cerrno>
-#include <cstring>
-#include <fstream>
+#include <system_error>
 
 #include "inputs/array_file.h"
+#include "inputs/atomic_file.h"
 
 namespace rb {
 
@@ -20,12 +19,15 @@ void write_npy(const std::string& path, Type type, const std::vector<std::uint64
                   encoding_of(type).code, fmt::join(shape, ", "), shape.size() == 1 ? "," : "");
   header.append(kAlignment - 1 - (kPreamble + header.size()) % kAlignment, ' ').push_back('\n');
 
-  std::ofstream file(path, std::ios::binary);
-  file << kNpyMagic << '\1' << '\0' << static_cast<char>(header.size() & 0xff)
-       << static_cast<char>(header.size() >> 8) << header;
-  file.write(reinterpret_cast<const char*>(elements.data()), std::ssize(elements));
-  file.close();
-  if (!file) throw UsageError(fmt::format("cannot write {}: {}", path, std::strerror(errno)));
+  header =
+      fmt::format("{}{}{}{}{}{}", kNpyMagic, '\1', '\0', static_cast<char>(header.size() & 0xff),
+                  static_cast<char>(header.size() >> 8), header);
+  try {
+    AtomicFile(path).replace(header,
+                             {reinterpret_cast<const char*>(elements.data()), elements.size()});
+  } catch (const std::system_error& fault) {
+    throw UsageError(fault.what());
+  }
 }
 
 }  // namespace rb

@@ -1,3 +1,3 @@
 rb_cold_layer(results
-  atomic_file.cpp benchmark_rows.cpp result_document.cpp result_file.cpp winner.cpp)
+  benchmark_rows.cpp result_document.cpp result_file.cpp winner.cpp)
 target_link_libraries(rb_results PUBLIC rb_catalogue)

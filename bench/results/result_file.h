@@ -3,9 +3,9 @@
 #include <optional>
 #include <string>
 
+#include "inputs/atomic_file.h"
 #include "machine/fleet.h"
 #include "machine/stopwatch.h"
-#include "results/atomic_file.h"
 #include "results/result_document.h"
 
 namespace rb {

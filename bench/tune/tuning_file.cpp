@@ -14,8 +14,8 @@
 #include "core/machine.h"
 #include "core/names.h"
 #include "core/text.h"
+#include "inputs/atomic_file.h"
 #include "inputs/file.h"
-#include "results/atomic_file.h"
 
 namespace rb {
 

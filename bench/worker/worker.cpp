@@ -48,6 +48,7 @@ int new_heartbeat_file() {
   // In a group of its own, Ctrl-C does not reach it, and one signal reaches all that it starts.
   setpgid(0, 0);
   std::signal(SIGTTOU, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);  // so that --save fails with its cause
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   if (getppid() != parent) _exit(1);
   const rlimit no_core_file{0, 0};

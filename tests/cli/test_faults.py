@@ -118,6 +118,14 @@ def with_room_for(size):
     return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))
 
 
+def test_a_disk_that_fills_keeps_the_outputs_that_were_saved_before():
+    Path("saved.npy").write_text("before")
+    flags = "--shape 9999x2 --axis 1 --save saved.npy"
+    done = reducebench("reduce", HOST_SUM, flags, status=2, preexec_fn=with_room_for(6000))
+    assert "cannot write" in done.stderr
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("saved.npy", "before")]
+
+
 def test_a_disk_that_fills_keeps_the_last_whole_file(tmp_path):
     flags = "--size 1,2,3,4,5,6,7,8,9,10,11,12,13,14,15,16 --out out.json"
     env = {"TMPDIR": str(tmp_path)}

@@ -1,4 +1,4 @@
-#include "results/atomic_file.h"
+#include "inputs/atomic_file.h"
 
 #include <fmt/format.h>
 #include <sys/stat.h>
@@ -24,12 +24,15 @@ fs::path draft_of(const fs::path& path) {
 }
 
 // Returns errno, or 0.
-int write_whole(const fs::path& path, std::string_view text, bool is_draft) {
+int write_whole(const fs::path& path, std::string_view text, std::string_view rest, bool is_draft) {
   if (is_draft) unlink(path.c_str());
   std::FILE* file = std::fopen(path.c_str(), is_draft ? "wxe" : "we");
   if (file == nullptr) return errno;
-  const bool written = std::fwrite(text.data(), 1, text.size(), file) == text.size() &&
-                       std::fflush(file) == 0 && (!is_draft || fsync(fileno(file)) == 0);
+  const auto put = [file](std::string_view part) {
+    return std::fwrite(part.data(), 1, part.size(), file) == part.size();
+  };
+  const bool written = put(text) && (rest.empty() || put(rest)) && std::fflush(file) == 0 &&
+                       (!is_draft || fsync(fileno(file)) == 0);
   int error = written ? 0 : errno;
   if (std::fclose(file) != 0 && error == 0) error = errno;
   return error;
@@ -52,7 +55,7 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
   } else if (fs::exists(status) && access(path_.c_str(), W_OK) != 0) {
     error = errno;
   } else if (replaceable_) {
-    error = write_whole(draft_of(path_), "\n", true);
+    error = write_whole(draft_of(path_), "\n", "", true);
     unlink(draft_of(path_).c_str());
   }
   if (error != 0) {
@@ -61,9 +64,9 @@ AtomicFile::AtomicFile(const fs::path& path) : path_(path) {
   }
 }
 
-void AtomicFile::replace(std::string_view text) const {
+void AtomicFile::replace(std::string_view text, std::string_view rest) const {
   const fs::path draft = replaceable_ ? draft_of(path_) : path_;
-  int error = write_whole(draft, text, replaceable_);
+  int error = write_whole(draft, text, rest, replaceable_);
   if (replaceable_) {
     struct stat old {};
     if (error == 0 && stat(path_.c_str(), &old) == 0) chmod(draft.c_str(), old.st_mode);

@@ -11,8 +11,8 @@ class AtomicFile {
   // Throws UsageError if it cannot be written, and leaves an existing file as it is.
   explicit AtomicFile(const std::filesystem::path& path);
 
-  // Throws std::system_error, and then leaves the file as it was.
-  void replace(std::string_view text) const;
+  // With `text` and then `rest`. Throws std::system_error, and then leaves the file as it was.
+  void replace(std::string_view text, std::string_view rest = "") const;
 
   // False for a pipe or a terminal, which can only be appended to.
   [[nodiscard]] bool is_replaceable() const { return replaceable_; }
