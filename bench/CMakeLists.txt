@@ -1,5 +1,5 @@
 # From the ground floor up.
-foreach(folder IN ITEMS machine inputs oracle cases peers user_code conformance catalogue measure
-    worker results select tune export cli)
+foreach(folder IN ITEMS machine inputs oracle cases peers user_code functions conformance catalogue
+    measure worker results select tune export cli)
   add_subdirectory(${folder})
 endforeach()

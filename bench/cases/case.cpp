@@ -82,4 +82,8 @@ const DeviceInfo& device_by_id(const std::vector<DeviceInfo>& devices, const std
   return *found;
 }
 
+std::size_t ordinal_of(const DeviceInfo& device) {
+  return parse_number<std::size_t>(split(device.id, ':').back()).value_or(0);
+}
+
 }  // namespace rb

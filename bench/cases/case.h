@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "cases/function.h"
 #include "core/problem.h"
 #include "core/strategy.h"
 #include "inputs/generator.h"
@@ -57,6 +58,9 @@ struct Workload {
   [[nodiscard]] Shape output_shape() const;          // empty for one number
   // As in BLAS, a stride below 1 leaves no elements.
   [[nodiscard]] Problem problem() const;
+  [[nodiscard]] FunctionForm function_form() const {
+    return {shape.empty() ? Shape{n} : shape, axis, segments.given(), ddof};
+  }
   // What any strategy must read and write.
   [[nodiscard]] std::uint64_t bytes() const;
   // What is left without the size, the shape, the axis and the segments.
@@ -66,6 +70,9 @@ struct Workload {
 
 // Throws DeviceError if there is none with that id.
 const DeviceInfo& device_by_id(const std::vector<DeviceInfo>& devices, const std::string& id);
+
+// The 1 of cuda:1; 0 for the host.
+std::size_t ordinal_of(const DeviceInfo& device);
 
 struct Case {
   std::string name;

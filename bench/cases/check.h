@@ -1,10 +1,12 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 
 #include <fmt/format.h>
 
+#include "cases/function.h"
 #include "core/strategy.h"
 #include "core/text.h"
 
@@ -44,6 +46,7 @@ struct StrategyCheck {
   Effort effort = Effort::small;
   std::string inputs;  // one of kInputKinds, or empty for every input
   Form form = Form::whole;
+  std::optional<FunctionForm> function{};  // of a user's function
 
   [[nodiscard]] std::string name() const {
     std::string text = fmt::format("{}/{}/{}/{}", form == Form::whole ? "strategy" : name_of(form),
@@ -55,6 +58,7 @@ struct StrategyCheck {
   // The flags that select it, for a command.
   [[nodiscard]] std::string flags() const {
     std::string text = fmt::format(" --op {} --type {}", info(op).name, info(type).name);
+    if (function) text += function->flags();
     for (const auto& [key, value] : params)
       text += " --param " + shell_quoted(fmt::format("{}={}", key, value));
     return inputs.empty() ? text : text + " --inputs " + inputs;

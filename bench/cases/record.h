@@ -23,6 +23,18 @@ struct Repetition {
 // The note of a case that names the file to which --save wrote its outputs.
 inline constexpr const char* kSavedNote = "saved";
 
+// The notes of a case that ran in Python: its array library, and that library's version.
+inline constexpr const char* kArraysNote = "arrays";
+inline constexpr const char* kVersionNote = "version";
+
+// Of a case that was cut short for this reason.
+constexpr Status status_after(Reason code) {
+  if (code == Reason::mismatch) return Status::wrong;
+  const bool is_excused =
+      code == Reason::memory || code == Reason::unsupported || code == Reason::not_built;
+  return is_excused ? Status::skipped : Status::error;
+}
+
 // One of the outputs that `reduce` shows.
 struct ShownOutput {
   std::uint64_t index = 0;

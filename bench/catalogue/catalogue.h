@@ -6,6 +6,7 @@
 #include "api/strategies.h"
 #include "cases/kernel_file.h"
 #include "core/strategy.h"
+#include "functions/interpreter.h"
 
 namespace rb {
 
@@ -13,7 +14,8 @@ namespace rb {
 // different back ends.
 class Catalogue {
  public:
-  explicit Catalogue(KernelFiles kernels = {});
+  explicit Catalogue(KernelFiles kernels = {}, const PythonFunctions& functions = {},
+                     const Interpreter* interpreter = nullptr);
 
   void add(StrategyPtr strategy) { strategies_.push_back(std::move(strategy)); }
 
@@ -23,11 +25,22 @@ class Catalogue {
   [[nodiscard]] StrategyPtr find(const std::string& name, Backend backend) const {
     return find_strategy(strategies_, name, backend);
   }
+  // The same, but a user's function is held to the arrays that it was written for.
+  [[nodiscard]] StrategyPtr find(const std::string& name, Backend backend,
+                                 const FunctionForm& form) const;
   // The user's file behind a strategy; null for one of ours.
   [[nodiscard]] const KernelFile* file_of(const std::string& name, Backend backend) const;
+  // The user's function or the framework behind a strategy; null for any other.
+  [[nodiscard]] const PythonFunction* function_of(const std::string& name) const;
+  [[nodiscard]] bool is_framework(const std::string& name) const;
+  [[nodiscard]] bool is_users_function(const std::string& name) const;
+  // Those that bring a strategy into a command, each after a blank. rb.bench's function has none.
+  [[nodiscard]] std::string flags_for(const std::string& name, Backend backend) const;
 
  private:
   KernelFiles kernels_;
+  PythonFunctions functions_;
+  const Interpreter* interpreter_;
   std::vector<StrategyPtr> strategies_;
 };
 

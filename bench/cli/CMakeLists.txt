@@ -4,7 +4,7 @@ rb_layer(cli
   check.cpp console/answers.cpp console/cells.cpp console/checks.cpp console/findings.cpp
   console/output.cpp console/progress.cpp console/timings.cpp console/winners.cpp devices.cpp
   export.cpp flags.cpp kernel_advice.cpp list.cpp options.cpp run.cpp session.cpp tune.cpp
-  kernel_inference.cpp user_kernel_flags.cpp)
+  kernel_inference.cpp user_function_flags.cpp user_kernel_flags.cpp)
 target_link_libraries(rb_cli PUBLIC rb_export rb_tune PRIVATE CLI11::CLI11)
 target_compile_options(rb_cli PRIVATE $<$<CONFIG:Release>:-O0>)
 

@@ -17,13 +17,12 @@
 namespace rb {
 namespace {
 
-std::string reproducing_command(const ScheduledCheck& check, const KernelFile* kernel,
+std::string reproducing_command(const ScheduledCheck& check, const Catalogue& catalogue,
                                 const Options& options) {
   std::string command = fmt::format("reducebench check --device {} --only {}", check.device,
                                     shell_quoted(check.name));
   if (const auto* request = std::get_if<StrategyCheckRequest>(&check.request)) {
-    command +=
-        kernel != nullptr ? kernel->flags : " --strategy " + shell_quoted(request->check.strategy);
+    command += catalogue.flags_for(request->check.strategy, request->device.backend);
     command += request->check.flags() + (options.checks.full ? " --full" : "");
   }
   if (options.checks.races) command += " --races";
@@ -37,7 +36,8 @@ CheckRecord run_check(Session& session, const ScheduledCheck& check, const Optio
       request == nullptr
           ? nullptr
           : session.catalogue.file_of(request->check.strategy, request->device.backend);
-  CheckRecord record{check.name, check.device, {}, reproducing_command(check, kernel, options)};
+  CheckRecord record{
+      check.name, check.device, {}, reproducing_command(check, session.catalogue, options)};
   const Stopwatch stopwatch;
   for (int round = 0; round < options.repeat && record.outcome.status == CheckStatus::passed;
        ++round) {
@@ -73,6 +73,12 @@ ExitStatus check_command(const Options& options) {
     return kFine;
   }
 
+  Words strategies;
+  for (const ScheduledCheck& check : scheduled) {
+    if (const auto* request = std::get_if<StrategyCheckRequest>(&check.request))
+      add_once(strategies, request->check.strategy);
+  }
+  session.prepare_worker_for(strategies);
   ResultDocument document(session.context(options.settings, false), session.devices,
                           session.catalogue);
   std::vector<CheckRecord> checks;

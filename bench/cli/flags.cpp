@@ -11,6 +11,7 @@
 #include "cases/axes.h"
 #include "cli/commands.h"
 #include "cli/flag_group.h"
+#include "cli/user_function_flags.h"
 #include "cli/user_kernel_flags.h"
 #include "machine/version.h"
 
@@ -25,6 +26,7 @@ constexpr const char* kExamples = R"(Examples:
   reducebench --op var --axis 1                a variance for each row, at several lengths
   reducebench check --device opencl:0          can this driver be trusted?
   reducebench --kernel dot.cl --op dot         is my kernel right, and how fast is it?
+  reducebench --function mine.py:f --axis 1    the same for a NumPy, PyTorch or Triton function
   reducebench tune --device gpu --op sum       find the best parameters, for later runs to use
   reducebench export --device gpu --op sum     take the fastest kernel home
 
@@ -51,7 +53,8 @@ void add_subjects(CLI::App& command, Options& options) {
   Selection& selection = options.selection;
   FlagGroup flags(command, "Selection (lists take commas; see `reducebench list`)");
   add_axes(flags, selection, false);
-  flags.list("--strategy", "LIST", selection.strategies, "strategies and peer libraries [all]");
+  flags.list("--strategy", "LIST", selection.strategies,
+             "strategies, peer libraries, and frameworks [all but those]");
   flags.list("--param", "NAME=V1,V2", selection.params,
              "a strategy's parameter; each value makes a case");
 }
@@ -166,6 +169,7 @@ void add_flags(CLI::App& command, Options& options) {
   if (name == "devices" || name == "list") return;
   add_subjects(command, options);
   add_user_kernel(command, options);
+  if (name != "tune" && name != "export") add_user_function(command, options);
   if (name == "check") {
     add_checking(command, options);
     return add_output(command, options);

@@ -57,20 +57,23 @@ void KernelAdvisor::advise(Record& record) {
   auto& [workload, spec, outcome] = record;
   const DeviceInfo& device = device_by_id(session_.selected, workload.device);
   const KernelFile* kernel = session_.catalogue.file_of(spec.strategy, device.backend);
-  if (kernel == nullptr) return;
+  if (kernel == nullptr && !session_.catalogue.is_users_function(spec.strategy)) return;
   StrategyCheck check{spec.strategy, workload.op, workload.type, spec.params()};
   if (const Form form = workload.problem().form(); form != Form::general) check.form = form;
-  if (outcome.status == Status::wrong)
+  if (kernel == nullptr) {
+    check.function = workload.function_form();
+    check.form = check.function->form();
+  } else if (outcome.status == Status::wrong) {
     outcome.reason += doubt_of_flags(*kernel) + doubt_of_driver(device, *kernel, check);
+  }
   if (!outcome.stands()) return;
-  const std::string key = device.id + check.name();
-  if (!caveats_.contains(key)) caveats_[key] = find_caveats(device, *kernel, check);
+  const std::string key = device.id + check.name() + check.flags();
+  if (!caveats_.contains(key)) caveats_[key] = find_caveats(device, check);
   outcome.caveats = caveats_[key];
 }
 
 // Each is a request of its own, so that a crash or a hang here leaves the case as it was.
-Words KernelAdvisor::find_caveats(const DeviceInfo& device, const KernelFile& kernel,
-                                  StrategyCheck check) {
+Words KernelAdvisor::find_caveats(const DeviceInfo& device, StrategyCheck check) {
   constexpr std::array kInputs = {
       "sizes other than the one that ran, such as those that fill no whole work-group", "ties",
       "NaN", "a mean that is far larger than the spread"};
@@ -84,9 +87,12 @@ Words KernelAdvisor::find_caveats(const DeviceInfo& device, const KernelFile& ke
                                    ? CheckOutcome{CheckStatus::failed, failure->reason}
                                    : std::get<CheckOutcome>(reply);
     if (found.status != CheckStatus::failed) continue;
-    caveats.push_back(
-        fmt::format("It goes wrong on {} ({}). To see it: reducebench check --device {}{}{}",
-                    kInputs.at(k), found.reason, device.id, kernel.flags, check.flags()));
+    std::string& caveat =
+        caveats.emplace_back(fmt::format("It goes wrong on {} ({}).", kInputs.at(k), found.reason));
+    if (const auto flags = session_.catalogue.flags_for(check.strategy, device.backend);
+        !flags.empty())
+      caveat += fmt::format(" To see it: reducebench check --device {}{}{}", device.id, flags,
+                            check.flags());
     // The other inputs are of odd sizes too, and would only bring the worker down again.
     if (failure != nullptr && k == 0) break;
   }

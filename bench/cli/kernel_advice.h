@@ -17,7 +17,8 @@ class KernelAdvisor {
  public:
   explicit KernelAdvisor(Session& session) : session_(session) {}
 
-  // Adds caveats, or a doubt of the driver, to the case of a user's kernel. Throws Interrupted.
+  // Adds caveats, or a doubt of the driver, to the case of a user's kernel or function. Throws
+  // Interrupted.
   void advise(Record& record);
 
   // An exported program takes its n when it runs, so this verifies a user's kernel at other sizes,
@@ -25,7 +26,7 @@ class KernelAdvisor {
   SizeLimit verified_sizes(const Record& winner, Settings settings);
 
  private:
-  Words find_caveats(const DeviceInfo& device, const KernelFile& kernel, StrategyCheck check);
+  Words find_caveats(const DeviceInfo& device, StrategyCheck check);
 
   Session& session_;
   std::map<std::string, Words> caveats_;  // by device and check, since every size has the same

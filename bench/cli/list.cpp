@@ -35,7 +35,9 @@ void print_strategy(const Catalogue& catalogue, const std::string& name) {
   const StrategyInfo& about = first->info();
   std::string text = fmt::format("{} [{}{}]", about.description, fmt::join(backends, ", "),
                                  is_for_whole_arrays(*first) ? "; whole arrays" : "");
-  if (about.peer) {
+  if (catalogue.is_framework(name)) {
+    text += "; only when named, or by --strategy frameworks";
+  } else if (about.peer) {
     text += "; " + (about.version.empty() ? first->refusal({}, {}, {}).value_or(Skip{}).reason
                                           : about.library + " " + about.version);
   }

@@ -5,6 +5,7 @@
 #include "cli/console/output.h"
 #include "cli/kernel_inference.h"
 #include "worker/interruption.h"
+#include "worker/server.h"
 #include "worker/worker.h"
 
 int main(int argc, char** argv) {

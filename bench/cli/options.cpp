@@ -32,6 +32,33 @@ void select_kernels(Options& options) {
   for (const KernelFile& file : options.kernels) selection.strategies.push_back(file.name);
 }
 
+// So does a function. It computes one operator, and by default on one device.
+void select_functions(Options& options) {
+  Selection& selection = options.selection;
+  const FunctionFlags& flags = options.function_flags;
+  options.functions =
+      read_functions(flags, options.caller != nullptr ? options.caller->function : "",
+                     Catalogue(options.kernels).names());
+  if (options.functions.empty() || !options.like.empty()) return;
+  if (selection.ops.empty()) selection.ops = {"sum"};
+  if (pick_ops(selection.ops, {}).items.size() != 1)
+    throw UsageError("a function computes one operator: give one --op");
+  if (selection.devices.empty() && options.kernels.empty()) {
+    if (flags.arrays.empty() || flags.arrays == "numpy") selection.devices = {"host"};
+    if (flags.arrays == "cupy") selection.devices = {"cuda"};
+  }
+  if (options.command == "check") {
+    options.checks.function = flags.form(options.kernel_flags.axis);
+    if (selection.types.empty()) selection.types = {"f32"};
+  }
+  const bool compares =
+      options.command == "run" ||
+      (options.command == "reduce" && options.caller == nullptr && options.settings.save.empty());
+  if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
+  for (const PythonFunction& function : options.functions)
+    selection.strategies.push_back(function.name);
+}
+
 // `run` may be left out.
 void make_command_explicit(std::vector<std::string>& words) {
   if (!words.empty() && lower(words[0]) == "help") {
@@ -53,8 +80,9 @@ void make_command_explicit(std::vector<std::string>& words) {
 
 }  // namespace
 
-std::optional<Options> parse_options(std::vector<std::string> arguments, Settings defaults) {
-  Options options{.settings = std::move(defaults)};
+std::optional<Options> parse_options(std::vector<std::string> arguments, Settings defaults,
+                                     Caller* caller) {
+  Options options{.caller = caller, .settings = std::move(defaults)};
   std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   options.arguments = std::move(arguments);
   make_command_explicit(words);
@@ -62,6 +90,7 @@ std::optional<Options> parse_options(std::vector<std::string> arguments, Setting
 
   if (!read_flags(std::move(words), options)) return std::nullopt;
   select_kernels(options);
+  select_functions(options);
   if (options.command == "tune" && options.selection.strategies.empty()) {
     options.selection.strategies = {"tuned"};
   }

@@ -70,13 +70,15 @@ std::pair<Schedule, Settings> schedule_run(const Options& options, Session& sess
     session.inputs.insert(group.workload.segments.file);
   }
   // Judged before the ranks divide it: one that is left with nothing has not been misused.
-  if (!options.list_only || chosen.schedule.empty()) require_work(chosen.schedule);
+  if ((!options.list_only && options.caller == nullptr) || chosen.schedule.empty())
+    require_work(chosen.schedule);
   if (!options.settings.save.empty()) check_saving(options, session, chosen.schedule);
   std::erase_if(chosen.schedule,
                 [&](const CaseGroup& group) { return !session.owns(group.workload.device); });
-  Settings settings = options.like.empty()
-                          ? options.settings
-                          : parse_options(options.arguments, chosen.settings)->settings;
+  Settings settings =
+      options.like.empty()
+          ? options.settings
+          : parse_options(options.arguments, chosen.settings, options.caller)->settings;
   settings.timed = options.command == "run";
   return {std::move(chosen.schedule), settings};
 }
@@ -85,6 +87,16 @@ bool is_budgeted(const Schedule& schedule) {
   return std::ranges::any_of(schedule, [](const CaseGroup& group) {
     return std::ranges::any_of(group.cases, &Case::budgeted);
   });
+}
+
+Words strategies_that_run(const Schedule& schedule) {
+  Words names;
+  for (const CaseGroup& group : schedule) {
+    for (const Case& spec : group.cases) {
+      if (!spec.skip) add_once(names, spec.strategy);
+    }
+  }
+  return names;
 }
 
 std::string describe(const Workload& workload) {
@@ -129,7 +141,7 @@ std::vector<Record> run_schedule(const Options& options, Session& session, const
   KernelAdvisor advisor(session);
   std::vector<Record> records;
   const auto work = [&](const Session::Checkpoint& checkpoint) {
-    Progress progress(schedule.size(), settings.timed);
+    Progress progress(schedule.size(), settings.timed && options.caller == nullptr);
     session.worker.on_tick = [&](int place) { progress.detail(runner.running(place)); };
     for (const CaseGroup& group : schedule) {
       progress.step(describe(group.workload));
@@ -161,8 +173,9 @@ std::vector<Record> run_schedule(const Options& options, Session& session, const
       print_results(records, options, session, settings.timed);
     }
   };
-  const bool has_file = settings.timed || !options.out.empty();
+  const bool has_file = (settings.timed && options.caller == nullptr) || !options.out.empty();
   session.record(has_file, document, work, conclude);
+  if (options.caller != nullptr) options.caller->document = document.text();
   return records;
 }
 
@@ -177,6 +190,7 @@ ExitStatus run_command(const Options& options) {
     }
     return kFine;
   }
+  session.prepare_worker_for(strategies_that_run(schedule));
   session.worker.set_timeout(settings.timeout);
   if (settings.timed) {
     for (auto& hazard : timing_hazards()) session.warnings.push_back(std::move(hazard));
@@ -184,7 +198,8 @@ ExitStatus run_command(const Options& options) {
 
   const std::vector<Record> records = run_schedule(options, session, schedule, settings);
   const auto is_skipped = [](const Record& one) { return one.outcome.status == Status::skipped; };
-  if (!records.empty() && !session.rank && std::ranges::all_of(records, is_skipped)) {
+  if (!records.empty() && !session.rank && options.caller == nullptr &&
+      std::ranges::all_of(records, is_skipped)) {
     throw UsageError("nothing could run: " + records.back().outcome.reason);
   }
   if (!settings.save.empty() && !records.empty() && std::ranges::none_of(records, was_saved))

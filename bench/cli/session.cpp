@@ -33,10 +33,23 @@ void save_or_rescue(const ResultFile& file, const ResultDocument& document) {
   }
 }
 
+// A caller's process is spared the drivers that its function cannot use.
+Survey survey_for(const Options& options, Worker& worker) {
+  if (options.caller == nullptr) return survey_devices(worker);
+  if (options.selection.devices == Words{"host"}) return survey_devices(worker, {Backend::host});
+  return survey_devices(worker, {Backend::host, Backend::cuda});
+}
+
 std::vector<DeviceInfo> select_devices(const Options& options, const Survey& survey) {
   // The race detector's simulator stands in for every OpenCL device.
   const Words given = options.checks.races ? Words{"opencl"} : options.selection.devices;
   std::vector<DeviceInfo> devices = pick_devices(given, survey.devices);
+  // PyTorch and JAX run on either, but a function that was written for a GPU may not.
+  if (given.empty() && !options.functions.empty() && options.kernels.empty() &&
+      options.like.empty()) {
+    const bool has_gpu = std::ranges::count(devices, Backend::cuda, &DeviceInfo::backend) > 0;
+    return pick_devices({has_gpu ? "cuda:0" : "host"}, devices);
+  }
   for (const KernelFile& file : options.kernels) {
     if (std::ranges::any_of(devices, [&](const auto& one) { return file.runs_on(one.backend); }))
       continue;
@@ -58,21 +71,41 @@ std::vector<DeviceInfo> select_devices(const Options& options, const Survey& sur
 }  // namespace
 
 Session::Session(const Options& options)
-    : catalogue(options.kernels),
+    : catalogue(options.kernels, options.functions),
       race_detector(options.checks.races ? std::make_optional<RaceDetector>() : std::nullopt),
-      worker({options.settings.timeout, race_detector ? race_detector->wrapper() : Words(),
-              options.kernels}),
-      rank(launcher_rank()),
+      worker({options.settings.timeout,
+              race_detector ? race_detector->wrapper() : Words(),
+              {options.kernels, options.functions},
+              options.caller != nullptr ? &options.caller->interpreter : nullptr}),
+      rank(options.caller != nullptr ? std::nullopt : launcher_rank()),
       inputs{options.like, options.known_failures, options.tuning},
       options_(options) {
   for (const KernelFile& file : options.kernels) inputs.insert(file.path);
-  const Survey survey = survey_devices(worker);
+  for (const PythonFunction& function : options.functions) inputs.insert(function.path);
+  const Survey survey = survey_for(options, worker);
   selected = select_devices(options, survey);
   devices = rank ? share_of(*rank, selected) : selected;
   for (const Finding& finding : survey.findings) {
     if (finding.hides_gpu && !race_detector)
       warnings.push_back(fmt::format("{}: {}", finding.cause, finding.fix));
   }
+}
+
+void Session::prepare_worker_for(const Words& strategies) {
+  const auto needs_python = [&](const auto& name) {
+    return catalogue.function_of(name) != nullptr;
+  };
+  if (options_.caller != nullptr || std::ranges::none_of(strategies, needs_python)) return;
+  const std::string python = options_.function_flags.interpreter();
+  worker.run_in(python);
+  if (!std::holds_alternative<Failure>(worker.ask(SurveyRequest{}))) return;
+  const std::string cause = fmt::format(
+      "{} cannot run functions or frameworks: install this version of reducebench into it with "
+      "pip, or name another interpreter with --python",
+      python);
+  if (!options_.functions.empty()) throw UsageError(cause);
+  warnings.push_back(cause);
+  worker.run_in("");
 }
 
 void Session::refuse_if_input(std::string_view flag, const std::string& path) const {
@@ -102,7 +135,7 @@ void Session::record(bool has_file, ResultDocument& document,
     refuse_if_input("--out", path);
     file.emplace(path, is_dated(options_.out));
   }
-  defer_interruptions();
+  if (options_.caller == nullptr) defer_interruptions();
   for (const auto& warning : warnings) print_warning(warning);
   document.warnings = warnings;
 

@@ -28,6 +28,9 @@ class Session {
               const std::function<void(const Checkpoint&)>& work,
               const std::function<void()>& conclude) const;
 
+  // Moves the worker into Python if one of these strategies needs that. Throws UsageError.
+  void prepare_worker_for(const Words& strategies);
+
   // Throws UsageError if writing to `path`, as `flag` asks, would replace one of the inputs.
   void refuse_if_input(std::string_view flag, const std::string& path) const;
 

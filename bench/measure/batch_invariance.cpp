@@ -68,8 +68,9 @@ class Batches {
       for (std::size_t k = 0; first == 0 && k < cases.size(); ++k) {
         const Subject& subject = cases[k]->subject;
         if (findings[k].differs) continue;
-        prepared.emplace_back(Subject{subject.strategy, subject.params, problem, subject.place},
-                              buffer_);
+        prepared.emplace_back(
+            Subject{subject.strategy, subject.params, problem, subject.place, sources.offsets},
+            buffer_);
         takers.push_back(k);
       }
       buffer_.load(problem, sources);

@@ -19,7 +19,10 @@ namespace {
 
 // Of --budget, for the trials of one of our strategies or a peer. A user's kernel gets them all.
 constexpr double kTrialsShare = 0.1;
-// After the timing, it gets other patterns for this long, with a winner at this many more places.
+// A function may be slow, and so gets those that fit in this time.
+constexpr double kFunctionsSeconds = 5;
+// After the timing, either gets other patterns for this long, with a winner at this many more
+// places.
 constexpr double kUsersSecondsAfterwards = 1;
 constexpr std::uint64_t kFurtherPlaces = 512;
 
@@ -74,17 +77,19 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   }
   const Sources sources = inputs_.sources_for(workload);
 
+  std::vector<StrategyPtr> strategies;
   std::deque<PreparedCase> cases;
   PreparedCases runnable;
   PreparedCases trusted;
   PreparedCases users;
   const auto is_users = [&](const Strategy& strategy) {
-    return catalogue.file_of(strategy.info().name, device.backend) != nullptr;
+    return catalogue.file_of(strategy.info().name, device.backend) != nullptr ||
+           catalogue.is_users_function(strategy.info().name);
   };
   for (int place = 0; place < std::ssize(group.cases); ++place) {
     const Case& spec = group.cases[place];
-    const Subject subject{*catalogue.find(spec.strategy, device.backend), spec.params(), problem,
-                          place, sources.offsets};
+    strategies.push_back(catalogue.find(spec.strategy, device.backend, workload.function_form()));
+    const Subject subject{*strategies.back(), spec.params(), problem, place, sources.offsets};
     const auto excess = spec.budgeted
                             ? forecaster_.excess(subject, settings.budget, sources, buffer_)
                             : std::nullopt;
@@ -95,7 +100,8 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     PreparedCase& prepared = cases.emplace_back(subject, buffer_);
     if (!prepared.can_run()) continue;
     if (is_users(subject.strategy)) {
-      verify_user_code(buffer_, workload.data.seed, prepared);
+      verify_user_code(buffer_, workload.data.seed, prepared,
+                       {prepared.is_function() ? kFunctionsSeconds : HUGE_VAL});
       users.push_back(&prepared);
     } else {
       trusted.push_back(&prepared);
@@ -140,7 +146,8 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
     Outcome& outcome = report.outcomes[subject.place] = std::move(prepared.outcome);
     pass_on_warnings(outcome, report.warnings);
     const bool is_baffling = outcome.reason_code == Reason::pattern || outcome.repeatable == false;
-    if (outcome.status == Status::wrong && is_baffling && is_users(subject.strategy)) {
+    if (outcome.status == Status::wrong && !prepared.is_function() && is_baffling &&
+        is_users(subject.strategy)) {
       outcome.reason += diagnose(subject, workload.data.seed, buffer_);
     }
   }

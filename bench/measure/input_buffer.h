@@ -35,7 +35,7 @@ class InputBuffer {
 
   [[nodiscard]] Device& device() const { return *device_; }
   [[nodiscard]] const std::shared_ptr<Device>& shared_device() const { return device_; }
-  [[nodiscard]] const ArrayView& memory() const { return buffer_; }
+  [[nodiscard]] const Buffer& memory() const { return buffer_; }
   [[nodiscard]] Heartbeat& heartbeat() const { return heartbeat_; }
   [[nodiscard]] const Problem& problem() const { return problem_; }
   [[nodiscard]] const InputLayout& layout() const { return layout_; }

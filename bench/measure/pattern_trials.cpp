@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <map>
 #include <mutex>
 #include <utility>
 
@@ -110,7 +111,8 @@ void try_outputs(InputBuffer& buffer, const Problem& problem, std::uint64_t seed
                  std::uint64_t spacing, Allowance& allowance) {
   const SourcePtr offsets = allowance.cases.front()->subject.offsets;
   const Partition partition(problem, offsets);
-  for (OutputsTrial& trial : trials_for(problem, partition, seed, spacing)) {
+  for (OutputsTrial& trial :
+       trials_for(problem, partition, seed, spacing, allowance.cases.front()->narrow_type())) {
     const PreparedCases takers = allowance.takers();
     if (takers.empty()) return;
     const Stopwatch stopwatch;
@@ -138,12 +140,17 @@ void try_outputs(InputBuffer& buffer, const Problem& problem, std::uint64_t seed
 
 void verify_patterns(InputBuffer& buffer, const Problem& problem, std::uint64_t seed,
                      const PreparedCases& cases, Thoroughness thoroughness) {
-  Allowance allowance{cases, thoroughness.seconds};
-  if (allowance.takers().empty()) return;
-  if (problem.is_whole()) {
-    try_whole(buffer, problem, patterns_for(problem, seed, thoroughness.spacing), allowance);
-  } else {
-    try_outputs(buffer, problem, seed, thoroughness.spacing, allowance);
+  std::map<NarrowType, PreparedCases> by_type;
+  for (PreparedCase* prepared : cases) by_type[prepared->narrow_type()].push_back(prepared);
+  for (const auto& [narrow, alike] : by_type) {
+    Allowance allowance{alike, thoroughness.seconds};
+    if (allowance.takers().empty()) continue;
+    if (problem.is_whole()) {
+      try_whole(buffer, problem, patterns_for(problem, seed, thoroughness.spacing, narrow),
+                allowance);
+    } else {
+      try_outputs(buffer, problem, seed, thoroughness.spacing, allowance);
+    }
   }
 }
 

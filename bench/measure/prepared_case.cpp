@@ -8,6 +8,7 @@
 #include "api/strategies.h"
 #include "core/machine.h"
 #include "core/text.h"
+#include "inputs/generator.h"
 #include "machine/stopwatch.h"
 #include "oracle/verdict.h"
 
@@ -16,6 +17,9 @@ namespace {
 
 // A library may return the real result of a complex reduction as a complex number.
 constexpr std::uint64_t kRoomForAnOutput = info(Type::c128).bytes;
+
+// Waiting for an idle GPU, and fetching one answer, takes a function less than this.
+constexpr double kIdleWait = 100e-6;
 
 Buffer allocate_workspace(Device& device, std::uint64_t bytes) {
   constexpr std::uint64_t kTrifle = 16 << 20;
@@ -51,6 +55,14 @@ PreparedCase::PreparedCase(Subject what, InputBuffer& buffer)
     outcome.drop(Status::skipped, failure.what(), Reason::memory);
   } catch (const BuildError& failure) {
     outcome.drop(Status::error, failure.what(), Reason::build);
+  } catch (const FunctionError& failure) {
+    // A kernel's fault spoils a GPU's context for good, and then the worker must be replaced.
+    try {
+      buffer.device().finish();
+    } catch (const DeviceError&) {
+      throw FunctionError(failure.what(), Reason::crash);
+    }
+    outcome.drop(status_after(failure.code), failure.what(), failure.code);
   }
 }
 
@@ -70,6 +82,7 @@ std::optional<Skip> PreparedCase::prepare() {
     if (const Skip* skip = std::get_if<Skip>(&prepared)) return *skip;
     const auto& reducer = std::get<std::shared_ptr<Reducer>>(prepared);
     adapter_ = dynamic_cast<const Adapter*>(reducer.get());
+    function_ = dynamic_cast<const FunctionCall*>(adapter_);
     if (adapter_ != nullptr || about.peer) {
       foreign_ = reducer;
     } else {
@@ -82,10 +95,20 @@ std::optional<Skip> PreparedCase::prepare() {
       allocate_workspace(device, plan_ ? plan_->workspace_bytes() : reducer.workspace_bytes);
   if (problem.is_whole())
     output_.emplace(device, kRoomForAnOutput, adapter_ == nullptr || !adapter_->accumulates);
-  can_run_ = true;
   outcome.params = reducer.params;
   outcome.notes = reducer.notes;
+  if (function_ != nullptr) rehearse();
+  can_run_ = true;
   return std::nullopt;
+}
+
+// A function's first call compiles it, and shows what it returns.
+void PreparedCase::rehearse() {
+  buffer_.load(subject.problem,
+               generate(Distribution::uniform, subject.problem, 1, subject.offsets));
+  call(buffer_.first_copy());
+  narrow_type_ = function_->narrow_type();
+  if (narrow_type_) outcome.notes["returns"] = info(*narrow_type_).name;
 }
 
 void PreparedCase::arm(const Input& input) {
@@ -106,6 +129,7 @@ void PreparedCase::arm(const Input& input) {
     if (own_y_) operands_.y = *own_y_;
     adapter_->poison();
   }
+  if (function_ != nullptr) function_->stage(operands_, buffer_.memory());
   if (plan_ && workspace_.bytes > 0) device.fill(workspace_, kPoison);
   if (output_) output_->poison();
   device.finish();
@@ -120,6 +144,7 @@ void PreparedCase::enqueue() const {
 }
 
 void PreparedCase::await() {
+  if (function_ != nullptr) return function_->wait();
   if (!output_) return buffer_.device().finish();
   answer_ = adapter_ != nullptr ? adapter_->answer(*output_, operands_)
                                 : output_->first(subject.problem.result_type());
@@ -127,9 +152,10 @@ void PreparedCase::await() {
 
 // The outputs are poisoned again now, so that they are cold when this copy next has its turn.
 Value PreparedCase::collect(const Input& input) {
-  if (output_) return answer_;
   Device& device = buffer_.device();
+  if (output_ && function_ == nullptr) return answer_;
   if (adapter_ != nullptr) adapter_->deliver(device, operands_);
+  if (output_) return answer_ = output_->first(subject.problem.result_type());
   outputs_.reset();
   outputs_ = buffer_.outputs_pool().fetch(device, input.framed, input.out);
   device.fill(input.framed, kPoison);
@@ -147,8 +173,12 @@ Call PreparedCase::call(const Input& input) {
 
 std::pair<Value, std::optional<double>> PreparedCase::call_on_device_clock(const Input& input) {
   arm(input);
-  const auto seconds = buffer_.device().time_on_device([this] { enqueue(); });
+  auto seconds = buffer_.device().time_on_device([this] { enqueue(); });
+  const Stopwatch afterwards;
   await();
+  // The events see one stream. A function that is still at work has used another.
+  if (function_ != nullptr && afterwards.seconds() > kIdleWait + seconds.value_or(0) / 10)
+    seconds.reset();
   return {collect(input), seconds};
 }
 

@@ -7,6 +7,7 @@
 
 #include "cases/adapter.h"
 #include "cases/record.h"
+#include "functions/interpreter.h"
 #include "measure/input_buffer.h"
 #include "reducebench/plan.h"
 
@@ -32,11 +33,14 @@ struct Subject {
 // A strategy made ready for one problem, and what has become of it so far.
 class PreparedCase {
  public:
-  // A refusal or a failed build ends up in `outcome`.
+  // A refusal or a failed build ends up in `outcome`. A function is called once, on an input
+  // that overwrites the buffer.
   PreparedCase(Subject what, InputBuffer& buffer);
 
   [[nodiscard]] bool can_run() const { return can_run_; }
   [[nodiscard]] bool blocks() const { return adapter_ != nullptr && adapter_->blocks; }
+  [[nodiscard]] bool is_function() const { return function_ != nullptr; }
+  [[nodiscard]] NarrowType narrow_type() const { return narrow_type_; }
   [[nodiscard]] double last_seconds() const { return last_seconds_; }
 
   Call call(const Input& input);
@@ -52,6 +56,7 @@ class PreparedCase {
 
  private:
   std::optional<Skip> prepare();
+  void rehearse();
   // One call is these four in turn. The middle two are timed.
   void arm(const Input& input);
   void enqueue() const;
@@ -63,6 +68,8 @@ class PreparedCase {
   std::optional<Plan> plan_;
   std::shared_ptr<const Reducer> foreign_;  // in place of a plan, for code unlike ours
   const Adapter* adapter_ = nullptr;        // the same, if it is one
+  const FunctionCall* function_ = nullptr;  // likewise
+  NarrowType narrow_type_;
   Buffer workspace_;
   std::optional<OutputBuffer> output_;  // of a whole array; other outputs lie beside the input
   Value answer_;

@@ -55,6 +55,11 @@ class Checker {
            (check_.inputs.empty() || check_.inputs == kind);
   }
 
+  [[nodiscard]] Problem problem_of(const CheckInput& input) const {
+    return {check_.op, check_.type, input.geometry, false,
+            check_.function ? check_.function->ddof : 0};
+  }
+
   void try_each(const std::vector<CheckInput>& inputs, std::uint64_t spacing = 0) {
     for (const CheckInput& input : inputs) {
       if (wants("sizes")) try_input(input, spacing);
@@ -62,17 +67,18 @@ class Checker {
   }
 
   void try_input(CheckInput input, std::uint64_t spacing) {
-    Problem problem{check_.op, check_.type, input.geometry};
+    Problem problem = problem_of(input);
     // A user's kernel may take no stride or offset, and must still meet each size.
     if (is_users_ && strategy_.refusal(problem, buffer_.device().info(), check_.params)) {
       input = without_gaps(input);
       problem.geometry = input.geometry;
     }
     PreparedCase prepared({strategy_, check_.params, problem, 0, input.offsets}, buffer_);
-    if (!admit(prepared)) return;
+    if (!admit(prepared, input.where)) return;
     const bool simulated = check_.effort == Effort::simulated;
     if (is_users_ && !simulated) verify_user_code(buffer_, 1, prepared, thoroughness(true, 0));
-    const bool is_baffling = is_users_ && prepared.outcome.reason_code == Reason::pattern;
+    const bool is_baffling =
+        is_users_ && !check_.function && prepared.outcome.reason_code == Reason::pattern;
     // The question about one kind of input is asked on every run, and must be quick.
     if (!simulated && (!is_users_ || (spacing > 0 && check_.inputs.empty())))
       verify_patterns(buffer_, problem, 1, {&prepared}, thoroughness(is_users_, spacing));
@@ -98,9 +104,11 @@ class Checker {
     for (const auto& [kind, description, sources, ddof] :
          special_inputs(check_.op, check_.type, subnormals, exact)) {
       if (!wants(kind)) continue;
-      const Problem like{.op = check_.op, .type = check_.type, .ddof = ddof};
+      const Problem like{.op = check_.op,
+                         .type = check_.type,
+                         .ddof = check_.function ? check_.function->ddof : ddof};
       const auto where = fmt::format(
-          "on {}{}", description,
+          "on {}{}{}", description, like.ddof == 0 ? "" : fmt::format(" with ddof {}", like.ddof),
           check_.form == Form::whole ? "" : fmt::format(" among other {}", name_of(check_.form)));
       if (try_special(among_others(like, check_.form, sources, kOutputsAroundSpecial), where))
         continue;
@@ -116,7 +124,9 @@ class Checker {
   bool try_special(const Arrangement& input, const std::string& where) {
     PreparedCase prepared({strategy_, check_.params, input.problem, 0, input.sources.offsets},
                           buffer_);
-    if (!admit(prepared)) return !is_users_;
+    // A function that cannot take this size has been blamed for that under `sizes`.
+    if (check_.function && !check_.inputs.empty() && !prepared.can_run()) return false;
+    if (!admit(prepared, where)) return !is_users_;
     if (!check_.inputs.empty() && is_users_) {
       verify_user_code(buffer_, 1, prepared, {0});
       if (!prepared.outcome.stands()) return false;
@@ -130,12 +140,12 @@ class Checker {
   void try_long_runs() {
     for (const auto& [length, number] : long_runs(check_.op, check_.type)) {
       const CheckInput input = twice(check_.form, length);
-      const Problem problem{check_.op, check_.type, input.geometry};
+      const Problem problem = problem_of(input);
       if (!wants("other") ||
           why_no_room(buffer_.device().info(), InputLayout(problem).total_bytes()))
         return;
       PreparedCase prepared({strategy_, check_.params, problem, 0, input.offsets}, buffer_);
-      if (!admit(prepared)) continue;
+      if (!admit(prepared, input.where)) continue;
       examine(prepared, {constant(check_.type, problem.n(), number)});
       if (prepared.outcome.status == Status::ok) continue;
       fail(prepared, fmt::format("{}, where every element is {}", input.where, number));
@@ -144,10 +154,11 @@ class Checker {
   }
 
   // Takes note of what preparing showed. False if the case cannot run.
-  bool admit(const PreparedCase& prepared) {
+  bool admit(const PreparedCase& prepared, const std::string& where) {
     const Outcome& outcome = prepared.outcome;
     if (outcome.status == Status::skipped) skip_reason_ = outcome.reason;
-    if (outcome.status == Status::error) fail(prepared, "when built");
+    if (outcome.status >= Status::wrong)
+      fail(prepared, outcome.reason_code == Reason::build ? "when built" : where);
     span_ = span_of(outcome);
     ran_any_ = ran_any_ || prepared.can_run();
     flushes_subnormals_ = flushes_subnormals_ || outcome.notes.contains("subnormals");

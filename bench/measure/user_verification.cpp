@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -13,26 +14,45 @@
 namespace rb {
 namespace {
 
+// The first byte of the buffer that a call changes, if any. Only a piece is on the host at a time.
+std::optional<std::uint64_t> first_change(InputBuffer& buffer, PreparedCase& prepared,
+                                          const Sources& sources) {
+  const Problem& problem = prepared.subject.problem;
+  const std::uint64_t bytes = InputLayout(problem).total_bytes();
+  const auto piece_at = [&](std::uint64_t at) {
+    std::vector<std::byte> piece(std::min(kLargestWatchedInput, bytes - at));
+    buffer.heartbeat().announce(Heartbeat::Phase::loading);
+    buffer.device().read(part_of(buffer.memory(), at, piece.size()), piece.data());
+    return piece;
+  };
+  buffer.load(problem, sources);
+  std::map<std::uint64_t, std::uint64_t> digests;
+  for (std::uint64_t at = 0; at < bytes; at += kLargestWatchedInput)
+    digests[at] = digest_of_outputs(piece_at(at));
+  prepared.call(buffer.first_copy());
+  for (const auto& [at, digest] : digests) {
+    const auto after = piece_at(at);
+    if (digest_of_outputs(after) == digest) continue;
+    buffer.load(problem, sources);
+    return at + (std::ranges::mismatch(after, piece_at(at)).in1 - after.begin());
+  }
+  return std::nullopt;
+}
+
 // Where a call changes the input or what lies around it, if it does.
 std::optional<std::string> tampering(InputBuffer& buffer, PreparedCase& prepared) {
   const Problem& problem = prepared.subject.problem;
-  const InputLayout layout(problem);
-  if (layout.total_bytes() > kLargestWatchedInput) return std::nullopt;
-  const Sources sources =
+  if (!prepared.is_function() && InputLayout(problem).total_bytes() > kLargestWatchedInput)
+    return std::nullopt;
+  const auto changed = first_change(
+      buffer, prepared,
       problem.is_whole() ? patterns_for(problem, 1).front()().sources
-                         : generate(Distribution::uniform, problem, 1, prepared.subject.offsets);
-  buffer.load(problem, sources);
-  const Input input = buffer.first_copy();
-  const ArrayView watched = part_of(buffer.memory(), 0, layout.total_bytes());
-  std::vector<std::byte> before(watched.bytes);
-  std::vector<std::byte> after(before.size());
-  buffer.device().read(watched, before.data());
-  prepared.call(input);
-  buffer.device().read(watched, after.data());
-  const auto changed = std::ranges::mismatch(before, after).in1;
-  if (changed == before.end()) return std::nullopt;
+                         : generate(Distribution::uniform, problem, 1, prepared.subject.offsets));
+  if (!changed) return std::nullopt;
 
-  const std::uint64_t byte = changed - before.begin();
+  const std::uint64_t byte = *changed;
+  const Input input = buffer.first_copy();
+  if (byte - input.offsets.offset < input.offsets.bytes) return "it writes to its offsets";
   const bool in_y = input.y.offset != input.x.offset && byte >= input.y.offset;
   const std::uint64_t width = info(problem.type).bytes;
   const std::uint64_t index = byte / width - (in_y ? input.y : input.x).offset / width;

@@ -65,10 +65,10 @@ class Verifier {
 CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& strategy,
                                 InputBuffer& buffer, bool is_users = false);
 
-// A larger input is not read back to see whether a kernel changed it.
+// A larger input is not read back to see whether a kernel changed it. A function's always is.
 inline constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
 
-// The first check, for a user's kernel. It has the buffer to itself, because it may write to the
+// The first check, for a user's code. It has the buffer to itself, because it may write to the
 // input and so spoil the answers of others.
 void verify_user_code(InputBuffer& buffer, std::uint64_t seed, PreparedCase& prepared,
                       Thoroughness thoroughness = {});

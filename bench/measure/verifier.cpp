@@ -114,7 +114,8 @@ void Verifier::conclude() {
 
 void Verifier::judge_whole(PreparedCase& prepared, Value answer) {
   const Rules& rules = prepared.subject.strategy.info().rules;
-  record(prepared.outcome, {rb::judge(problem_, *sources_.x, expected_, answer, rules, tolerance_),
+  record(prepared.outcome, {rb::judge(problem_, *sources_.x, expected_, answer, rules, tolerance_,
+                                      prepared.narrow_type()),
                             0, expected_.value, answer});
 }
 
@@ -123,7 +124,8 @@ void Verifier::judge_outputs(const std::vector<Answers>& all, bool each_of_one_c
   std::deque<OutputsJudge> judges;
   for (const Answers& answers : all) {
     judges.emplace_back(problem_, *partition_, sources_.x,
-                        answers.prepared->subject.strategy.info().rules, tolerance_);
+                        answers.prepared->subject.strategy.info().rules, tolerance_,
+                        answers.prepared->narrow_type());
   }
   const std::uint64_t width = info(problem_.result_type()).bytes;
   std::vector<ShownOutput> shown = outputs_to_show(problem_.outputs());

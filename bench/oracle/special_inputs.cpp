@@ -168,8 +168,7 @@ std::vector<SpecialInput> special_inputs(Op op, Type type, bool subnormals, bool
   }
   if (!meaning.is_spread()) return inputs;
   const auto add_with_ddof = [&](const char* kind, const Numbers& numbers) {
-    inputs.push_back(
-        {kind, describe(numbers) + " with ddof 1", {source_of_numbers(type, numbers)}, 1});
+    inputs.push_back({kind, describe(numbers), {source_of_numbers(type, numbers)}, 1});
   };
   const double far = type == Type::f64 ? 1e9 : type == Type::f32 ? 1e6 : 128;
   add_with_ddof("large_mean", {far + 4, far + 7, far + 13, far + 16});

@@ -161,6 +161,9 @@ ResultDocument::ResultDocument(RunContext context, std::vector<DeviceInfo> devic
 
 void ResultDocument::add(const Record& record) {
   cases_.push_back(text_of(case_json(record)));
+  if (const Notes& notes = record.outcome.notes;
+      notes.contains(kArraysNote) && notes.contains(kVersionNote))
+    python_libraries_[record.workload.device][notes.at(kArraysNote)] = notes.at(kVersionNote);
   if (record.outcome.repetitions.empty()) return;
   for (const Json& row : benchmark_rows(record, families_)) benchmarks_.push_back(text_of(row));
   ++families_;
@@ -189,6 +192,8 @@ std::string ResultDocument::text() const {
   std::vector<std::string> devices;
   for (const DeviceInfo& device : devices_) {
     Json entry = device_json(device, catalogue_);
+    if (const auto used = python_libraries_.find(device.id); used != python_libraries_.end())
+      entry["libraries"].update(Json(used->second));
     if (const auto calibration = calibrations.find(device.id); calibration != calibrations.end()) {
       const auto seen = ceilings_seen_.find(device.id);
       entry["ceiling"] = ceiling_json(

@@ -41,6 +41,7 @@ class ResultDocument {
   const Catalogue& catalogue_;
   std::string machine_;
   std::map<std::string, std::vector<double>> ceilings_seen_;
+  std::map<std::string, Notes> python_libraries_;  // by device, their versions
   std::size_t families_ = 0;
   std::vector<std::string> benchmarks_, cases_, checks_;
 };

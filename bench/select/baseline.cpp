@@ -111,7 +111,8 @@ Baseline baseline_of(const json& document, const std::vector<DeviceInfo>& device
     const Workload& workload = baseline.schedule.back().workload;
     const std::string strategy = stored.at("strategy");
     if (std::ranges::count(strategies, strategy) == 0) {
-      throw UsageError(fmt::format("its strategy '{}' is unknown; give its --kernel", strategy));
+      throw UsageError(
+          fmt::format("its strategy '{}' is unknown; give its --kernel or --function", strategy));
     }
     Case spec = make_case(workload, *pair->second, catalogue, strategy,
                           params_of(stored.at("chosen_params")));

@@ -71,9 +71,8 @@ bool takes_form(const Strategy& strategy, const StrategyCheck& check, const Devi
 }
 
 std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Catalogue& catalogue,
-                                           const DeviceInfo& device) {
-  const auto strategies =
-      pick_names("--strategy", selection.strategies, catalogue.names(), {"all"});
+                                           const DeviceInfo& device, const FunctionForm& function) {
+  const auto strategies = pick_strategies(selection.strategies, catalogue);
   const auto ops = pick_ops(selection.ops, {"all"}).items;
   const auto types = pick_types(selection.types, {"all"}).items;
   const auto combinations = param_combinations(selection.params);
@@ -85,6 +84,14 @@ std::vector<StrategyCheck> strategy_checks(const Selection& selection, const Cat
     for (const Op op : ops) {
       for (const Type type : types) {
         if (!is_defined(op, type)) continue;
+        if (catalogue.is_users_function(name)) {
+          checks.push_back({.strategy = name,
+                            .op = op,
+                            .type = type,
+                            .form = function.form(),
+                            .function = function});
+          continue;
+        }
         for (const Params& chosen : combinations) {
           const Workload workload{.device = device.id, .op = op, .type = type};
           const Params params =
@@ -134,7 +141,7 @@ std::vector<ScheduledCheck> schedule_checks(const CheckSelection& checks,
         if (is_wanted(name, by_default)) add(device, name, DeviceCheckRequest{device, name});
       }
     }
-    for (StrategyCheck& check : strategy_checks(selection, catalogue, device)) {
+    for (StrategyCheck& check : strategy_checks(selection, catalogue, device, checks.function)) {
       using Effort = StrategyCheck::Effort;
       check.effort = checks.races   ? Effort::simulated
                      : checks.small ? Effort::small

@@ -16,11 +16,12 @@ struct ScheduledCheck {
 };
 
 struct CheckSelection {
-  bool full = false;   // every operator and type, not a covering sample
-  bool small = false;  // no large inputs: for a simulator
-  bool races = false;  // the strategies alone, under a race detector
-  std::string inputs;  // one kind of them, or empty for all
-  Words only;          // patterns; each is looked for among all checks
+  bool full = false;      // every operator and type, not a covering sample
+  bool small = false;     // no large inputs: for a simulator
+  bool races = false;     // the strategies alone, under a race detector
+  std::string inputs;     // one kind of them, or empty for all
+  Words only;             // patterns; each is looked for among all checks
+  FunctionForm function;  // of a user's function
 };
 
 // Of the selection, the strategies, operators, types and parameters count. Throws UsageError.

@@ -10,6 +10,7 @@
 
 #include "core/names.h"
 #include "core/text.h"
+#include "functions/function_strategy.h"
 
 namespace rb {
 namespace {
@@ -57,6 +58,26 @@ Picked<std::string> pick_names(std::string_view flag, const Words& given, const 
     } else {
       throw UsageError(
           fmt::format("unknown {} '{}': choose from {}", flag, word, fmt::join(valid, ", ")));
+    }
+  }
+  return picked;
+}
+
+Picked<std::string> pick_strategies(const Words& given, const Catalogue& catalogue) {
+  Words valid = catalogue.names();
+  const bool is_a_group = std::ranges::count(valid, kFrameworks) == 0;  // and no kernel's name
+  if (is_a_group) valid.emplace_back(kFrameworks);
+  const Words words = items_of(given);
+  const auto is_named = [&](const std::string& name) {
+    return std::ranges::count(words, name) > 0;
+  };
+  const auto all = pick_names("--strategy", given, valid, {"all"});
+  Picked<std::string> picked{{}, all.named};
+  for (const auto& name : all.items) {
+    if (!is_a_group || name != kFrameworks) {
+      if (!catalogue.is_framework(name) || is_named(name)) add_once(picked.items, name);
+    } else if (is_named(name)) {
+      for (const PythonFunction& framework : frameworks()) add_once(picked.items, framework.name);
     }
   }
   return picked;

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "cases/selection.h"
+#include "catalogue/catalogue.h"
 #include "core/device.h"
 #include "core/strategy.h"
 
@@ -22,6 +23,8 @@ struct Picked {
 // All of these throw UsageError, with the valid values.
 Picked<std::string> pick_names(std::string_view flag, const Words& given, const Words& valid,
                                const Words& otherwise);
+// The frameworks are not among `all`.
+Picked<std::string> pick_strategies(const Words& given, const Catalogue& catalogue);
 Picked<Op> pick_ops(const Words& given, const Words& otherwise);
 Picked<Type> pick_types(const Words& given, const Words& otherwise);
 Picked<Distribution> pick_generators(const Words& given);

@@ -113,8 +113,8 @@ Case make_case(const Workload& workload, const DeviceInfo& device, const Catalog
 
 Schedule make_schedule(const Selection& selection, const std::vector<DeviceInfo>& devices,
                        const Catalogue& catalogue) {
-  const auto strategies =
-      pick_names("--strategy", selection.strategies, catalogue.names(), {"all"});
+  const auto strategies = pick_strategies(selection.strategies, catalogue);
+  const Words words = items_of(selection.strategies);
   const auto combinations = param_combinations(selection.params);
   const bool budgeted =
       selection.budget_given || !strategies.named ||
@@ -122,7 +122,8 @@ Schedule make_schedule(const Selection& selection, const std::vector<DeviceInfo>
   std::map<std::string, Words> strategies_on;
   for (const DeviceInfo& device : devices) {
     for (const auto& name : strategies.items) {
-      if (strategies.named || catalogue.find(name, device.backend))
+      const bool is_named = strategies.named && std::ranges::count(words, lower(name)) > 0;
+      if (is_named || catalogue.find(name, device.backend))
         strategies_on[device.id].push_back(name);
     }
   }

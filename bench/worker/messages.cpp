@@ -31,7 +31,8 @@ RB_MEMBERS(Repetition, a, b, c, d)
 RB_MEMBERS(ShownOutput, a, b, c, d)
 RB_MEMBERS(Outcome, a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s, t, u, v, w, x, y, z)
 RB_MEMBERS(GroupReport, a, b)
-RB_MEMBERS(StrategyCheck, a, b, c, d, e, f, g)
+RB_MEMBERS(FunctionForm, a, b, c, d)
+RB_MEMBERS(StrategyCheck, a, b, c, d, e, f, g, h)
 RB_MEMBERS(CheckOutcome, a, b, c, d)
 RB_MEMBERS(SurveyRequest, a, b)
 RB_MEMBERS(CalibrationRequest, a)
@@ -43,6 +44,8 @@ RB_MEMBERS(Convention, a, b, c, d, e)
 RB_MEMBERS(GivenFlags, a, b, c, d, e)
 RB_MEMBERS(ConventionSearch, a, b, c, d, e)
 RB_MEMBERS(ConventionFound, a, b, c, d)
+RB_MEMBERS(PythonFunction, a, b, c, d, e, f)
+RB_MEMBERS(UserCode, a, b)
 RB_MEMBERS(Failure, a, b, c)
 
 template <class T, template <class...> class Template>
@@ -121,7 +124,7 @@ template Bytes encode(Request);
 template Request decode(const Bytes&);
 template Bytes encode(Reply);
 template Reply decode(const Bytes&);
-template Bytes encode(KernelFiles);
-template KernelFiles decode(const Bytes&);
+template Bytes encode(UserCode);
+template UserCode decode(const Bytes&);
 
 }  // namespace rb

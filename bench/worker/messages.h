@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "cases/convention.h"
+#include "cases/function.h"
 #include "cases/heartbeat.h"
 #include "cases/kernel_file.h"
 #include "cases/record.h"
@@ -22,6 +23,12 @@ struct Survey {
 // This loads drivers, so only the worker calls it. What is missing from OpenCL is judged with
 // the devices of the back ends `before` it in view.
 Survey survey_backend(Backend backend, const std::vector<DeviceInfo>& before);
+
+// The first message that a worker gets, and the only one with no reply.
+struct UserCode {
+  KernelFiles kernels;
+  PythonFunctions functions;
+};
 
 // What the main process asks of the worker, each with the type of its reply.
 
@@ -64,8 +71,7 @@ using Reply =
     std::variant<Failure, Survey, Calibration, GroupReport, CheckOutcome, ConventionFound>;
 
 using Bytes = std::vector<std::uint8_t>;
-// For Request, Reply and KernelFiles, the first message that a worker gets and the only one with
-// no reply.
+// For Request, Reply and UserCode.
 template <class Message>
 Bytes encode(Message message);
 template <class Message>

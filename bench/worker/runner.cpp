@@ -13,15 +13,14 @@ namespace {
 
 void charge(Record& record, const Failure& failure) {
   record.outcome.params = record.spec.params();
-  record.outcome.drop(failure.code == Reason::memory ? Status::skipped : Status::error,
-                      failure.reason, failure.code);
+  record.outcome.drop(status_after(failure.code), failure.reason, failure.code);
 }
 
 }  // namespace
 
-Survey survey_devices(Worker& worker) {
+Survey survey_devices(Worker& worker, const std::vector<Backend>& backends) {
   Survey all;
-  for (const Backend backend : {Backend::host, Backend::cuda, Backend::opencl}) {
+  for (const Backend backend : backends) {
     const Reply reply = worker.ask(SurveyRequest{backend, all.devices});
     if (const auto* failure = std::get_if<Failure>(&reply)) {
       all.findings.push_back(

@@ -11,8 +11,9 @@
 
 namespace rb {
 
-// The devices of every back end. A driver that crashes costs its back end, and becomes a finding.
-Survey survey_devices(Worker& worker);
+// The devices of these back ends. A driver that crashes costs its back end, and becomes a finding.
+Survey survey_devices(Worker& worker, const std::vector<Backend>& backends = {
+                                          Backend::host, Backend::cuda, Backend::opencl});
 
 // Takes groups through the worker, so that a crash or a hang costs one case.
 class Runner {

@@ -1,4 +1,4 @@
-#include "worker/worker.h"
+#include "worker/server.h"
 
 #include <fcntl.h>
 
@@ -29,8 +29,8 @@ namespace {
 
 class Server {
  public:
-  Server(Heartbeat& heartbeat, KernelFiles kernels)
-      : heartbeat_(heartbeat), kernels_(std::move(kernels)) {}
+  Server(Heartbeat& heartbeat, UserCode code, const Interpreter* interpreter)
+      : heartbeat_(heartbeat), code_(std::move(code)), interpreter_(interpreter) {}
 
   Reply answer(const Request& request) {
     heartbeat_.announce(Heartbeat::Phase::loading);
@@ -41,6 +41,8 @@ class Server {
       return blame(failure.what(), Reason::memory);
     } catch (const std::bad_alloc&) {
       return blame("the host ran out of memory", Reason::memory);
+    } catch (const FunctionError& failure) {
+      return blame(failure.what(), failure.code);
     } catch (const UsageError& failure) {
       return blame(failure.what(), Reason::usage);
     } catch (const std::exception& failure) {
@@ -53,12 +55,19 @@ class Server {
     return {reason, code, heartbeat_.subject};
   }
 
+  // Frameworks, and the kernels that are written for them, work on CUDA's default stream.
+  [[nodiscard]] std::shared_ptr<Device> open(const DeviceInfo& device) const {
+    if (interpreter_ != nullptr && device.backend == Backend::cuda)
+      return adopt_cuda(nullptr, ordinal_of(device));
+    return Internals::device_of(Queue::open(device.id));
+  }
+
   // One device is open at a time, so that its memory is free for the next.
   Harness& harness_for(const DeviceInfo& device) {
     if (harness_ && harness_->buffer().device().info().id == device.id) return *harness_;
-    catalogue_ = Catalogue(kernels_);
+    catalogue_ = Catalogue(code_.kernels, code_.functions, interpreter_);
     harness_.reset();
-    const auto opened = Internals::device_of(Queue::open(device.id));
+    const auto opened = open(device);
     if (opened->info().name != device.name) throw DeviceError(device.id + " is no longer there");
     harness_.emplace(opened, heartbeat_);
     return *harness_;
@@ -90,6 +99,9 @@ class Server {
     const std::string& name = request.check.strategy;
     const Backend backend = request.device.backend;
     InputBuffer& buffer = harness_for(request.device).buffer();
+    if (const auto& form = request.check.function)
+      return run_strategy_check(request.check, *catalogue_.find(name, backend, *form), buffer,
+                                true);
     return run_strategy_check(request.check, *catalogue_.find(name, backend), buffer,
                               catalogue_.file_of(name, backend) != nullptr);
   }
@@ -99,19 +111,25 @@ class Server {
   }
 
   Heartbeat& heartbeat_;
-  KernelFiles kernels_;
+  UserCode code_;
+  const Interpreter* interpreter_;
   std::optional<Harness> harness_;
   Catalogue catalogue_;  // the open device's own
 };
 
 }  // namespace
 
-int serve() {
+Answerer new_server(Heartbeat& heartbeat, UserCode code, const Interpreter* interpreter) {
+  return std::bind_front(&Server::answer,
+                         std::make_shared<Server>(heartbeat, std::move(code), interpreter));
+}
+
+int serve(const Interpreter* interpreter) {
   // A compiler that a driver starts must not keep the socket open after this process has died.
   fcntl(kWorkerSocket, F_SETFD, FD_CLOEXEC);
-  const auto kernels = receive_message(kWorkerSocket);
-  if (!kernels) return 0;
-  Server server(*map_heartbeat(kWorkerHeartbeat), decode<KernelFiles>(*kernels));
+  const auto code = receive_message(kWorkerSocket);
+  if (!code) return 0;
+  Server server(*map_heartbeat(kWorkerHeartbeat), decode<UserCode>(*code), interpreter);
   while (const auto message = receive_message(kWorkerSocket)) {
     if (!send_message(kWorkerSocket, encode(server.answer(decode<Request>(*message))))) break;
   }

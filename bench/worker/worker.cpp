@@ -19,6 +19,7 @@
 #include <utility>
 
 #include "machine/stopwatch.h"
+#include "machine/version.h"
 #include "worker/channel.h"
 #include "worker/interruption.h"
 
@@ -31,6 +32,11 @@ constexpr double kFirstCallGrace = 3;
 // --timeout is about calls: compiling and uploading get at least this long.
 constexpr double kSetupAllowance = 120;
 constexpr int kExitMilliseconds = 5000;
+
+// As with `python -m`, but no file in the current folder can stand in for a module.
+constexpr const char* kPythonWorker =
+    "import sys; sys.path[:] = filter(None, sys.path); "
+    "from reducebench._bench.worker import main; main()";
 
 int checked(int result, const char* call) {
   if (result < 0) throw std::system_error(errno, std::generic_category(), call);
@@ -76,6 +82,7 @@ Worker::Worker(Options options)
       heartbeat_(map_heartbeat(heartbeat_file_)) {}
 
 Worker::~Worker() {
+  server_ = nullptr;
   if (process_ != 0) {
     // It gets a moment to end by itself, for whatever watches it to write a report.
     shutdown(socket_, SHUT_WR);
@@ -86,12 +93,23 @@ Worker::~Worker() {
   close(heartbeat_file_);
 }
 
-void Worker::start() {
+void Worker::run_in(std::string python) {
+  stop();
+  python_ = std::move(python);
+}
+
+std::vector<std::string> Worker::command() const {
+  if (!python_.empty()) return {python_, "-u", "-c", kPythonWorker, std::string(kBuild.version)};
   // The link still leads to this very program after its file has been replaced, but only for us.
   const std::string self = "/proc/self/exe";
   std::vector<std::string> words = options_.wrapper;
   words.push_back(words.empty() ? self : std::filesystem::read_symlink(self).string());
   words.emplace_back(kWorkerArgument);
+  return words;
+}
+
+void Worker::start() {
+  std::vector<std::string> words = command();
   std::vector<char*> argv(words.size() + 1);
   std::ranges::transform(words, argv.begin(), [](std::string& word) { return word.data(); });
 
@@ -103,11 +121,19 @@ void Worker::start() {
   if (process_ == 0) become_worker(parent, ends[1], heartbeat_file_, argv.data());
   close(ends[1]);
   socket_ = ends[0];
-  send_message(socket_, encode(options_.kernels));
+  send_message(socket_, encode(options_.code));
+}
+
+Reply Worker::answer_here(const Request& request) {
+  if (!server_) server_ = new_server(*heartbeat_, options_.code, options_.interpreter);
+  Reply reply = server_(request);
+  if (std::holds_alternative<Failure>(reply)) server_ = nullptr;
+  return reply;
 }
 
 Reply Worker::ask(const Request& request) {
   throw_if_interrupted();
+  if (options_.interpreter != nullptr) return answer_here(request);
   if (process_ == 0) start();
   if (!send_message(socket_, encode(request))) return crash_report();
   try {

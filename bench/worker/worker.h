@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "worker/messages.h"
+#include "worker/server.h"
 
 namespace rb {
 
@@ -17,7 +18,9 @@ class Worker {
   struct Options {
     double timeout = Settings{}.timeout;  // for one call
     std::vector<std::string> wrapper;     // a command that the worker is started through
-    KernelFiles kernels;
+    UserCode code;
+    // If there is one, no process is started: requests are answered here, with no time limit.
+    const Interpreter* interpreter = nullptr;
   };
 
   explicit Worker(Options options);
@@ -33,16 +36,23 @@ class Worker {
 
   void set_timeout(double seconds) { options_.timeout = seconds; }
 
+  // From now on the process is this Python, with the package reducebench; if empty, the program.
+  void run_in(std::string python);
+
   // Called a few times a second during a wait, with the case that is running or kNobody.
   std::function<void(int subject)> on_tick;
 
  private:
+  [[nodiscard]] std::vector<std::string> command() const;
   void start();
+  Reply answer_here(const Request& request);
   Reply await_reply();
   [[nodiscard]] double allowance() const;
   Failure crash_report();
 
   Options options_;
+  std::string python_;
+  Answerer server_;
   int heartbeat_file_;
   Heartbeat* heartbeat_;
   pid_t process_ = 0;
@@ -51,8 +61,5 @@ class Worker {
 
 // The first argument with which the program becomes its own worker.
 inline constexpr const char* kWorkerArgument = "--worker";
-
-// Answers the main process's requests until it goes away. Returns the exit status.
-int serve();
 
 }  // namespace rb

@@ -54,7 +54,9 @@ void print_caveats(Records records) {
   for (const auto& [subject, caveats] : by_kernel) {
     print_wrapped("  ", subject, Style::warning);
     for (std::string caveat : caveats) {
-      print_wrapped("    ", caveat.replace(caveat.find(" reducebench check"), 1, "\n  "));
+      if (const auto at = caveat.find(" reducebench check"); at != std::string::npos)
+        caveat.replace(at, 1, "\n  ");
+      print_wrapped("    ", caveat);
     }
   }
 }

@@ -18,8 +18,14 @@ namespace {
 constexpr std::size_t kColumnGap = 2;
 constexpr std::size_t kNarrowestLabel = 12;
 
+Transcript* transcript = nullptr;
+
 // Not fmt::print, which throws when a pipe has closed; the result file must still be written.
 void put(std::FILE* stream, const std::string& line) {
+  if (transcript != nullptr) {
+    transcript->text += line + '\n';
+    return;
+  }
   std::fputs((line + '\n').c_str(), stream);
   std::fflush(stream);
 }
@@ -45,10 +51,13 @@ std::vector<std::size_t> column_widths(const std::vector<TableRow>& rows, std::s
 
 }  // namespace
 
+Transcript::Transcript() { transcript = this; }
+Transcript::~Transcript() { transcript = nullptr; }
+
 std::string styled(std::string_view text, Style style, std::FILE* stream) {
   constexpr std::array kCodes = {0, 1, 32, 33, 31, 2};
-  if (style == Style::plain || isatty(fileno(stream)) == 0 || environment("NO_COLOR") ||
-      environment("TERM") == "dumb") {
+  if (style == Style::plain || transcript != nullptr || isatty(fileno(stream)) == 0 ||
+      environment("NO_COLOR") || environment("TERM") == "dumb") {
     return printable(text);
   }
   return fmt::format("\x1b[{}m{}\x1b[0m", kCodes.at(static_cast<std::size_t>(style)),

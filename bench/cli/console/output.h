@@ -22,6 +22,16 @@ void print_heading(std::string_view text);
 // line is a command or source text, and stays whole.
 void print_wrapped(const std::string& lead, const std::string& text, Style style = Style::plain);
 
+// While it lives, what would be printed goes into `text`.
+struct Transcript {
+  Transcript();
+  Transcript(const Transcript&) = delete;
+  Transcript& operator=(const Transcript&) = delete;
+  ~Transcript();
+
+  std::string text;
+};
+
 void print_warning(std::string_view text);
 void print_error(std::string_view text);
 

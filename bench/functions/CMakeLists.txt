@@ -1,0 +1,2 @@
+rb_cold_layer(functions function_strategy.cpp)
+target_link_libraries(rb_functions PUBLIC rb_cases)

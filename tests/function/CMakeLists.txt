@@ -1,0 +1,1 @@
+rb_package_test(function .)
