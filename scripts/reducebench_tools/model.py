@@ -87,6 +87,7 @@ class Case:
     n: int = 0
     parameters: str = ""  # those that the user chose
     peer: bool = False
+    in_python: bool = False  # a user's function, or a framework
     reason: str = ""
     reason_code: str = ""
     value: str = ""
@@ -101,7 +102,7 @@ class Case:
     reference_seconds: float | None = None
     bytes: float | None = None
     ceiling_fraction: float | None = None
-    caveats: tuple[str, ...] = ()  # what a user's kernel gets wrong beyond the timed input
+    caveats: tuple[str, ...] = ()  # what a user's code gets wrong beyond the timed input
     load: float | None = None  # cores that other processes kept busy while it was timed
     disturbed: bool = False  # whether that was enough to spoil the timing
     cold: bool = True  # whether each call read its input from memory, and not from a cache

@@ -177,6 +177,7 @@ def _case(
         upload_seconds=entry.positive("upload_seconds"),
         reference_seconds=entry.positive("reference_seconds"),
         bytes=entry.positive("bytes"),
+        in_python="arrays" in entry.child("notes"),
         caveats=tuple(entry.texts("caveats")),
         load=entry.number("load"),
         disturbed=bool(entry.flag("disturbed")),

@@ -82,9 +82,25 @@ def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
     selection = f"--device host --size 2^4..2^14 {BRIEF}"
     lines = quiet_result(selection).stdout.splitlines()
     assert len(lines) <= 24
+    lines = [line for line in lines if "in Python" not in line]  # only some winners have a call
     assert lines[-6] == "What to use"
     assert re.match(r"  dot of f32, .* on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-3])
     assert "max ULP" in reducebench(selection, "--tables --out out.json").stdout
+
+
+@pytest.mark.parametrize(
+    ("selection", "call"),
+    [
+        ("--strategy exact --op nrm2 --size 99", "rb.norm(x)"),
+        ("--strategy tuned --op max --size 99 --segments power_law", "rb.max(x, offsets=offsets)"),
+        (
+            "--strategy tuned --op var --ddof 1 --shape 9x9 --axis 0",
+            'rb.var(x, axis=0, ddof=1, strategy="tuned")',
+        ),
+    ],
+)
+def test_a_recommendation_shows_its_python_call(selection, call):
+    assert f"    in Python: {call}\n" in quiet_result(f"--device host {selection} {BRIEF}").stdout
 
 
 def test_load_that_begins_during_a_run_is_told_first_and_names_no_winner():

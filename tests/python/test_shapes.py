@@ -163,6 +163,29 @@ def test_segments_get_a_table_and_no_export_command(report):
     assert "Geometry::segments()" in first_screen(page)[2]
 
 
+@pytest.mark.parametrize(
+    ("geometry", "op", "element", "call"),
+    [
+        ((1024, 0), "nrm2", "f32", 'rb.norm(x, axis=0, strategy="tuned")'),
+        ((1024, 1), "dot", "i32", "rb.dot(x, y, axis=1)"),
+        ("power_law", "max", "f64", "rb.max(x, offsets=offsets)"),
+        ((1024, 1), "iamax", "f32", None),
+    ],
+)
+def test_a_recommendation_shows_its_python_call(report, geometry, op, element, call):
+    page = report(run([geometry], problems=[(op, element, "normal")])).page
+    assert next((line for line in first_screen(page) if line.startswith("rb.")), None) == call
+
+
+def test_a_users_function_is_not_offered_for_export(report):
+    document = run([(1024, 0)])
+    for case in document["cases"]:
+        case.update(strategy=case["strategy"].replace("tuned", "mine"), notes={"arrays": "torch"})
+    page = report(document).page
+    assert "It is your own function." in page
+    assert "reducebench export" not in page
+
+
 def test_no_command_is_one_that_export_would_refuse(report):
     assert " --size 2^24 --strategy " in first_screen(report(run([(SIZE, 1)])).page)[4]
     assert "reducebench export" not in report(run([(1, 1)])).page

@@ -44,6 +44,24 @@ std::string how_to_get(const Record& winner, Backend backend, const Catalogue& c
                                    : " --size " + format_count(workload.n));
 }
 
+// Empty for what the package lacks, such as OpenCL, complex numbers and chosen parameters.
+std::string python_call(const Record& winner, Backend backend) {
+  const auto& [workload, spec, outcome] = winner;
+  const Operator& op = info(workload.op);
+  const bool has_op =
+      op.id != Op::sumsq && op.term != Term::magnitude && op.family != Family::bitwise;
+  if (!has_op || is_complex(workload.type) || backend == Backend::opencl || !spec.chosen.empty() ||
+      (spec.strategy != "tuned" && spec.strategy != "exact"))
+    return "";
+  Words arguments = {op.inputs() == 2 ? "x, y" : "x"};
+  if (workload.axis) arguments.push_back(fmt::format("axis={}", *workload.axis));
+  if (workload.segments.given()) arguments.emplace_back("offsets=offsets");
+  if (workload.ddof != 0) arguments.push_back(fmt::format("ddof={}", workload.ddof));
+  if (spec.strategy != (has_exact_form(op.id, workload.type) ? "exact" : "tuned"))
+    arguments.push_back(fmt::format("strategy=\"{}\"", spec.strategy));
+  return fmt::format("rb.{}({})", op.id == Op::nrm2 ? "norm" : op.name, fmt::join(arguments, ", "));
+}
+
 // The largest size that has a winner; empty if none has.
 Records decisive_size(const Series& series) {
   const auto size = std::find_if(series.sizes.rbegin(), series.sizes.rend(),
@@ -170,9 +188,12 @@ void print_recommendations(const std::vector<Series>& all, const std::vector<Dev
                   winners.empty() ? Style::warning : Style::good);
     // Beside whole arrays, as in the default run, a command for each would fill the screen.
     if (!is_alone && has_whole) continue;
-    for (const Record* winner : winners)
-      print_line("    " +
-                 how_to_get(*winner, device_by_id(devices, workload.device).backend, catalogue));
+    const Backend backend = device_by_id(devices, workload.device).backend;
+    for (const Record* winner : winners) {
+      print_line("    " + how_to_get(*winner, backend, catalogue));
+      if (const auto call = python_call(*winner, backend); !call.empty())
+        print_line("    in Python: " + call);
+    }
   }
 }
 

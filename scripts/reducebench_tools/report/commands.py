@@ -1,4 +1,4 @@
-"""The command that hands a strategy to the reader."""
+"""The command and the call that hand a strategy to the reader."""
 
 import re
 import shlex
@@ -9,6 +9,8 @@ from .. import text
 from .dataset import Point
 
 _KERNEL_FLAGS = ("--entry", "--args", "--finish")
+_ROUNDED = ("sum", "dot", "nrm2", "mean", "var", "std", "nansum", "nanmean", "nanvar", "nanstd")
+_IN_PYTHON = (*_ROUNDED, "min", "max", "nanmin", "nanmax", "argmin", "argmax", "logsumexp")
 
 
 def _options(command_line: str) -> list[tuple[str, str]]:
@@ -44,9 +46,27 @@ def _quoted(word: str) -> str:
     return word if re.fullmatch(r"[0-9^x]+", word) else shlex.quote(word)
 
 
+def python_call(point: Point) -> str:
+    """Empty for what the package lacks, such as OpenCL, complex numbers and chosen parameters."""
+    case, (op, element, _, _, geometry) = point.case, point.problem
+    if case.strategy not in ("tuned", "exact") or case.device.backend not in ("host", "cuda"):
+        return ""
+    if op not in _IN_PYTHON or element.startswith("c") or case.chosen:
+        return ""
+    default = "exact" if op in _ROUNDED and "f" in element else "tuned"
+    arguments = ["x", "y"] if op == "dot" else ["x"]
+    arguments += [] if geometry.axis is None else [f"axis={geometry.axis}"]
+    arguments += ["offsets=offsets"] if geometry.segments else []
+    arguments += [f"ddof={case.ddof}"] if case.ddof else []
+    arguments += [] if case.strategy == default else [f'strategy="{case.strategy}"']
+    return f"rb.{'norm' if op == 'nrm2' else op}({', '.join(arguments)})"
+
+
 def export_command(point: Point) -> str:
-    """Empty for what export does not take: segments, and outputs of under two elements."""
+    """Empty for what export does not take: Python, segments, and outputs of under two elements."""
     case, problem = point.case, point.problem
+    if case.in_python:
+        return ""
     if problem.geometry.segments or not (case.whole or 0 < 2 * (case.outputs or 0) <= case.n):
         return ""
     run = next(sample.run for sample in point.latest if sample.case is case)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .. import text
 from ..geometry import COLUMNS, ROWS, SEGMENTS
 from ..model import Problem
-from .commands import export_command
+from .commands import export_command, python_call
 from .dataset import Dataset, Point
 from .ranking import Advice, Podium, advise, contests, podium, recommended
 from .winner import accurate, tied
@@ -33,6 +33,7 @@ class Recommendation:
     notes: list[str] = field(default_factory=list)
     caveats: tuple[str, ...] = ()
     command: str = ""
+    call: str = ""  # in Python
 
     @property
     def headline(self) -> str:
@@ -83,6 +84,8 @@ def _notes(advice: Advice, rows: list[Advice]) -> Iterator[str]:
     winner = advice.points[-1]
     if winner.case.peer:
         yield "It is a library."
+    elif winner.case.in_python:
+        yield "It is your own function."
     elif winner.problem.geometry.form == SEGMENTS:
         yield "To use it, make a Plan of the C++ library with Geometry::segments()."
     if rivals := [name for name, sizes in advice.ties.items() if winner.n in sizes]:
@@ -131,6 +134,7 @@ def _recommend(data: Dataset, problem: Problem) -> Recommendation | None:
         ],
         caveats=advice.caveats,
         command=export_command(winner),
+        call=python_call(winner),
     )
 
 
