@@ -112,8 +112,11 @@ void PreparedCase::rehearse() {
 }
 
 void PreparedCase::arm(const Input& input) {
-  const bool first = !std::exchange(called_, true);
-  buffer_.heartbeat().announce(first ? Heartbeat::Phase::first_call : Heartbeat::Phase::calling,
+  using Phase = Heartbeat::Phase;
+  // A framework's first call is its compiler's, and --timeout is about calls.
+  const Phase first =
+      is_function() && subject.strategy.info().peer ? Phase::preparing : Phase::first_call;
+  buffer_.heartbeat().announce(std::exchange(called_, true) ? Phase::calling : first,
                                subject.place);
   Device& device = buffer_.device();
   operands_ = {.x = input.x,
