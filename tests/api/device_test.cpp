@@ -10,6 +10,7 @@
 #include <thread>
 
 #include "memory.h"
+#include "open_or_skip.h"
 
 #ifdef __x86_64__
 #include <xmmintrin.h>
@@ -22,14 +23,7 @@ using testing::ElementsAre;
 
 class OnDevice : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    try {
-      opened_ = Queue::open(GetParam());
-    } catch (const DeviceError& absent) {
-      if (GetParam() != "cuda:0") throw;
-      GTEST_SKIP() << absent.what();
-    }
-  }
+  void SetUp() override { open_or_skip(GetParam(), opened_); }
 
   const Queue& queue() { return *opened_; }
 

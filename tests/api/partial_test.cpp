@@ -1,8 +1,11 @@
 #include <gmock/gmock.h>
 #include <reducebench/partial.h>
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <functional>
 #include <iterator>
@@ -10,6 +13,7 @@
 #include <sstream>
 
 #include "memory.h"
+#include "open_or_skip.h"
 
 namespace reducebench::test {
 namespace {
@@ -137,14 +141,7 @@ void expect_refusal(const std::function<void()>& call, const std::string& cause)
 
 class Partials : public testing::TestWithParam<std::string> {
  protected:
-  void SetUp() override {
-    try {
-      queue = Queue::open(GetParam());
-    } catch (const DeviceError& absent) {
-      if (GetParam() != "cuda:0") throw;
-      GTEST_SKIP() << absent.what();
-    }
-  }
+  void SetUp() override { open_or_skip(GetParam(), queue); }
 
   // A device compiles for each kind, and so by default takes only a few.
   static std::vector<Kind> kinds(std::vector<Kind> few) {

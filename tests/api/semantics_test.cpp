@@ -9,6 +9,7 @@
 #include <tuple>
 
 #include "memory.h"
+#include "open_or_skip.h"
 
 namespace reducebench::test {
 namespace {
@@ -35,14 +36,7 @@ std::vector<T> repeated(const std::vector<T>& some, std::size_t times) {
 
 class Semantics : public testing::TestWithParam<std::tuple<std::string, std::string>> {
  protected:
-  void SetUp() override {
-    try {
-      queue_ = Queue::open(device());
-    } catch (const DeviceError& absent) {
-      if (device() != "cuda:0") throw;
-      GTEST_SKIP() << absent.what();
-    }
-  }
+  void SetUp() override { open_or_skip(device(), queue_); }
 
   static const std::string& device() { return std::get<0>(GetParam()); }
   static const std::string& strategy() { return std::get<1>(GetParam()); }

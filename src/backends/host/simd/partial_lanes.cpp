@@ -2,6 +2,7 @@
 // takes in what the one before it rounded away. An output whose last one rounds is in doubt.
 #include <cmath>
 #include <cstring>
+#include <tuple>
 
 #include "backends/host/kernels.h"
 #include "backends/host/partials.h"
