@@ -14,21 +14,38 @@ FUNC Index chunk_start(Arrays in, u32 k) {
   return smaller(in.n, (in.n / group_count() / 256 + 1) * 256 * k);
 }
 
-// A block is read as LOADS streams, which keeps more of a core's prefetchers busy than one would.
-// They feed VECTOR_WIDTH independent lanes, which the compiler packs into vector registers.
+// A chunk is read as LOADS long streams side by side, which keeps more of a core's prefetchers busy
+// than one would. They feed VECTOR_WIDTH independent lanes, which the compiler packs into vector
+// registers. A block is the next `length` elements of each stream.
+typedef struct {
+  Index first;  // of the first stream
+  Index length;
+  Index apart;  // the length of a whole stream
+  Index left;   // of each stream, after this block
+} Block;
 
-#define STEP (LOADS * VECTOR_WIDTH)
+//@ let BLOCK_LENGTH = BLOCK / LOADS / VECTOR_WIDTH * VECTOR_WIDTH
 
-// The length of the block that starts at element i; 0 if the rest must be read one at a time.
-FUNC Index block_length(Arrays in, Index i, Index end) {
-  return in.stride == 1 ? smaller(BLOCK, end - i) / STEP * STEP : 0;
+// What comes before the first block of a chunk. Strided input has no streams.
+FUNC Block streams_of(Arrays in, Index start, Index end) {
+  const Index apart = in.stride == 1 ? (end - start) / (LOADS * VECTOR_WIDTH) * VECTOR_WIDTH : 0;
+  const Block none = {start, 0, apart, apart};
+  return none;
+}
+
+FUNC bool next_block(Block* block) {
+  block->first += block->length;
+  block->length = smaller(BLOCK_LENGTH, block->left);
+  block->left -= block->length;
+  return block->length > 0;
 }
 
 #define FOR_EACH_LANE for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane)
 
-// In each step along a block, every lane takes one element, x[at], from each stream. The loop over
-// the lanes must stay a loop: LLVM packs unrolled lanes with gathers, at half the speed.
-#define FOR_EACH_LANE_IN_BLOCK(length)                                                    \
-  for (Index along = 0, stream = (length) / LOADS; along < stream; along += VECTOR_WIDTH) \
+// In each step along a block, every lane takes one element, x[at], from each stream k. The loop
+// over the lanes must stay a loop: LLVM packs unrolled lanes with gathers, at half the speed.
+#define FOR_EACH_LANE_IN(block)                                                              \
+  for (Index along = block.first; along < block.first + block.length; along += VECTOR_WIDTH) \
   NO_UNROLL FOR_EACH_LANE
-#define FOR_EACH_STREAM UNROLL for (Index k = 0, at = along + lane; k < LOADS; ++k, at += stream)
+#define FOR_EACH_STREAM_IN(block) \
+  UNROLL for (Index k = 0, at = along + lane; k < LOADS; ++k, at += (block).apart)

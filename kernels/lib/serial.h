@@ -18,6 +18,16 @@ FUNC Run extend_at(Run run, Arrays in, Index first, u32 distance) {
   return extend(run, in.x[place], in.y[place], distance);
 }
 
+#if !IS_POSITION
+// A power of two of them.
+FUNC Run fold_runs(Run* runs, u32 count) {
+  UNROLL for (u32 reach = count / 2; reach > 0; reach /= 2) {
+    for (u32 k = 0; k < reach; ++k) runs[k] = quick_combine(runs[k], runs[k + reach]);
+  }
+  return runs[0];
+}
+#endif
+
 // A few thousand elements at most, as one run. The compiler packs its lanes into vector registers.
 FUNC Acc fold_block(Arrays in, Index first, u32 count) {
   Run run = empty_run();
@@ -31,12 +41,7 @@ FUNC Acc fold_block(Arrays in, Index first, u32 count) {
         lanes[lane] = extend_at(lanes[lane], in, first + i, lane);
       }
     }
-    UNROLL for (u32 reach = VECTOR_WIDTH / 2; reach > 0; reach /= 2) {
-      for (u32 lane = 0; lane < reach; ++lane) {
-        lanes[lane] = quick_combine(lanes[lane], lanes[lane + reach]);
-      }
-    }
-    run = lanes[0];
+    run = fold_runs(lanes, VECTOR_WIDTH);
   }
 #endif
   for (; i < count; ++i) run = extend_at(run, in, first, i);

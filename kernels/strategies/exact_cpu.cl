@@ -1,6 +1,6 @@
 // The true sum, rounded once, for a CPU's driver. Every term ends up, with no rounding, in one long
 // fixed-point number. Each item has limbs of its own. It tries each block of its chunk in vector
-// registers, and deposits the block's terms one by one if that may have rounded.
+// registers, and takes the block's terms one by one if that may have rounded.
 //
 // exact.cl is the form for GPUs.
 //
@@ -30,27 +30,32 @@ FUNC void add_digit(Digits limbs, u32 index, i64 amount) { limbs[index] += amoun
 
 // All terms are multiples of the smallest one's last place. If the spread of exponents and the
 // count of additions fit in the bits that an f64 has beyond a term's, no lane rounds.
-FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Element* y,
-                           Index length) {
-  // This loop is the lighter of the two, so it is the one that waits for memory.
-  u32 largest = 0, below_smallest = ~0u;  // subtracting one takes zeros out of the running
-  for (Index along = 0, stream = length / LOADS; along < stream; ++along) {
-    UNROLL for (u32 k = 0; k < LOADS; ++k) {
-      const u32 magnitude = bits_of_f32(factor(x[along + k * stream])) << 1;
-      largest = magnitude > largest ? magnitude : largest;
-      below_smallest = magnitude - 1 < below_smallest ? magnitude - 1 : below_smallest;
+FUNC bool try_to_add_block(i64* limbs, Arrays in, Block block) {
+  f64 sums[VECTOR_WIDTH] = {0};
+  u32 highs[VECTOR_WIDTH] = {0}, lows[VECTOR_WIDTH];
+  FOR_EACH_LANE lows[lane] = ~0u;
+  FOR_EACH_LANE_IN(block) {
+    f64 across = -0.0;
+    u32 high = highs[lane], low = lows[lane];
+    FOR_EACH_STREAM_IN(block) {
+      const f32 term = factor(in.x[at]);
+      const u32 magnitude = bits_of_f32(term) << 1;
+      across += (f64)term;
+      high = magnitude > high ? magnitude : high;
+      low = magnitude - 1 < low ? magnitude - 1 : low;  // which takes zeros out of the running
     }
+    sums[lane] += across;
+    highs[lane] = high;
+    lows[lane] = low;
+  }
+  u32 largest = 0, below_smallest = ~0u;
+  FOR_EACH_LANE {
+    largest = max(largest, highs[lane]);
+    below_smallest = min(below_smallest, lows[lane]);
   }
   if (largest == 0) return true;
   const int highest = (int)(largest >> 24), lowest = (int)(below_smallest >> 24);
   if (highest == 0xff || highest - lowest + LANE_BITS > 53 - TERM_BITS) return false;
-
-  f64 sums[VECTOR_WIDTH] = {0};
-  FOR_EACH_LANE_IN_BLOCK(length) {
-    f64 across = 0;
-    FOR_EACH_STREAM across += (f64)factor(x[at]);
-    sums[lane] += across;
-  }
 
   const int unit = lowest - 126 - TERM_BITS;
   i64 count = 0;
@@ -61,13 +66,12 @@ FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Ele
 #else
 #include "lib/exact/expansion.h"
 
-FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Element* y,
-                           Index length) {
+FUNC bool try_to_add_block(i64* limbs, Arrays in, Block block) {
   f64 levels[LEVELS][VECTOR_WIDTH] = {{0}}, lost[VECTOR_WIDTH] = {0};
-  FOR_EACH_LANE_IN_BLOCK(length) {
+  FOR_EACH_LANE_IN(block) {
     Expansion e = {{0}, lost[lane]};
     UNROLL for (u32 k = 0; k < LEVELS; ++k) e.level[k] = levels[k][lane];
-    FOR_EACH_STREAM e = add_term(e, x[at], y[at]);
+    FOR_EACH_STREAM_IN(block) e = add_term(e, in.x[at], in.y[at]);
     UNROLL for (u32 k = 0; k < LEVELS; ++k) levels[k][lane] = e.level[k];
     lost[lane] = e.lost;
   }
@@ -81,15 +85,24 @@ FUNC bool try_to_add_block(i64* limbs, const GLOBAL Element* x, const GLOBAL Ele
 }
 #endif
 
+#include "lib/spread_terms.h"
+
 FUNC void add_chunk(GLOBAL i64* total, Arrays in) {
   i64 limbs[TOTAL_CELLS] = {0};
-  Index i = chunk_start(in, group_id());
-  const Index end = chunk_start(in, group_id() + 1);
-  for (Index length; (length = block_length(in, i, end)) > 0; i += length) {
-    if (try_to_add_block(limbs, in.x + i, in.y + i, length)) continue;
-    for (Index k = i; k < i + length; ++k) deposit_term(limbs, in.x[k], in.y[k]);
+  const Index start = chunk_start(in, group_id()), end = chunk_start(in, group_id() + 1);
+  Block block = streams_of(in, start, end);
+  // The more blocks fail in a row, the more of those that follow are not tried.
+  for (u32 untried = 0; next_block(&block);) {
+    if (try_to_add_block(limbs, in, block)) {
+      untried = 0;
+    } else {
+      add_spread_blocks(limbs, in, &block, untried);
+      untried = min(2 * untried + 1, 63u);
+    }
   }
-  for (; i < end; ++i) deposit_term(limbs, in.x[i * in.stride], in.y[i * in.stride]);
+  for (Index i = start + LOADS * block.apart; i < end; ++i) {
+    deposit_term(limbs, in.x[i * in.stride], in.y[i * in.stride]);
+  }
 
   for (u32 k = 0; k < LIMBS; ++k) add_to_total(total, limbs[k], 32 * k);
   for (u32 k = LIMBS; k < TOTAL_CELLS; ++k) add_to_cell(total, k, limbs[k]);

@@ -15,37 +15,40 @@
 #include "tuning/tuned_cpu.h"
 
 #include "lib/chunk.h"
-#include "lib/quick_form.h"
+#include "lib/lanes.h"
 
-FUNC Quick fold_block(const GLOBAL Element* x, const GLOBAL Element* y, Index length) {
-  Quick lanes[VECTOR_WIDTH];
-  FOR_EACH_LANE lanes[lane] = quick_identity();
-  FOR_EACH_LANE_IN_BLOCK(length) {
-    Quick across = quick_identity();
-    FOR_EACH_STREAM across = quick_combine(across, quick_lift(x[at], y[at]));
-    lanes[lane] = quick_combine(lanes[lane], across);
+// Each stream's part of a block is one run.
+FUNC Acc add_block(Acc total, Arrays in, Block block) {
+  Lanes lanes[LOADS];
+  for (u32 k = 0; k < LOADS; ++k) FOR_EACH_LANE set_lane(&lanes[k], lane, quick_identity());
+  FOR_EACH_LANE_IN(block) FOR_EACH_STREAM_IN(block) {
+    add_to_lane(&lanes[k], lane, quick_lift(in.x[at], in.y[at]));
   }
-  Quick run = quick_identity();
-  FOR_EACH_LANE run = quick_combine(run, lanes[lane]);
-  return run;
-}
-
-// This item's chunk: block by block, and then whatever fills no block.
-FUNC Acc fold_chunk(Arrays in) {
-  Acc total = identity();
-  Index i = chunk_start(in, group_id());
-  const Index end = chunk_start(in, group_id() + 1);
-  for (Index length; (length = block_length(in, i, end)) > 0; i += length) {
-    const Quick run = fold_block(in.x + i, in.y + i, length);
+  NO_UNROLL for (u32 k = 0; k < LOADS; ++k) {
+    const Index first = block.first + k * block.apart;
+    const Quick run = fold_lanes(&lanes[k]);
 #ifdef QUICK_CAN_FAIL
     if (!is_sound(run)) {
-      for (Index k = i; k < i + length; ++k) total = combine(total, lift(in.x[k], in.y[k], k));
+      for (Index i = first; i < first + block.length; ++i) {
+        total = combine(total, lift(in.x[i], in.y[i], i));
+      }
       continue;
     }
 #endif
-    total = combine(total, widen(run, i));
+    total = combine(total, widen(run, first));
   }
-  for (; i < end; ++i) total = combine(total, lift(in.x[i * in.stride], in.y[i * in.stride], i));
+  return total;
+}
+
+// This item's chunk: block by block, and then whatever the streams leave.
+FUNC Acc fold_chunk(Arrays in) {
+  Acc total = identity();
+  const Index start = chunk_start(in, group_id()), end = chunk_start(in, group_id() + 1);
+  Block block = streams_of(in, start, end);
+  while (next_block(&block)) total = add_block(total, in, block);
+  for (Index i = start + LOADS * block.apart; i < end; ++i) {
+    total = combine(total, lift(in.x[i * in.stride], in.y[i * in.stride], i));
+  }
   return total;
 }
 

@@ -13,3 +13,4 @@ endif()
 
 rb_pytest(exact_fractions test_exact_fractions.py REDUCEBENCH=$<TARGET_FILE:reducebench>)
 rb_pytest(under_oclgrind test_under_oclgrind.py REDUCEBENCH=$<TARGET_FILE:reducebench>)
+rb_pytest(vector_exp test_vector_exp.py REDUCEBENCH=$<TARGET_FILE:reducebench>)

@@ -41,6 +41,7 @@ def hard_sums(dtype):
         "just_overflows": [big, last_place / 2],
         "just_finite": [big, last_place / 2, -tiny],
         "carries_throughout": [2 - 2 * half] * 70_000 + ladder[:-2],
+        "fills_a_bin": [*ladder, *[2 - 2 * half] * 70_000, *(-x for x in ladder)],
     }
 
 
