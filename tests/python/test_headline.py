@@ -5,7 +5,7 @@ import pytest
 from reducebench_tools.geometry import Geometry
 from reducebench_tools.headline.command import EXPERIMENTS, main
 from reducebench_tools.headline.measure import reached
-from reducebench_tools.headline.targets import BANDWIDTH, CEILING, Target
+from reducebench_tools.headline.targets import BANDWIDTH, CEILING, HOST_CEILING, Target
 from reducebench_tools.model import Case, Device, Problem, Timing
 from synthetic import CUDA, HOST, POCL, Speed, find, result, untimed, write
 
@@ -33,6 +33,14 @@ CASES = [
 
 def figures(against, cases=CASES, **selection):
     return reached(Target("", against, 1, **selection), cases, cases)[:2]
+
+
+def test_a_drivers_ceiling_is_held_against_the_hosts():
+    target = Target("", HOST_CEILING, 1)
+    driver = [case("tuned", 8, 2, bytes=40, ceiling_fraction=1)]
+    host = [case("tuned", 8, 1, bytes=40, ceiling_fraction=0.8)]
+    assert reached(target, driver, host).lowest == 0.4
+    assert reached(target, driver, []).lowest == 0
 
 
 @pytest.fixture

@@ -83,7 +83,7 @@ def _run(program: Path, experiments: list[Experiment], folder: Path) -> list[str
         name, wanted = experiment.name, (experiment.backend, experiment.kind)
         if not (ids := [d.id for d in devices if wanted in ((d.backend, d.kind), ("", ""))]):
             continue
-        flags = [*experiment.flags.split(), "--device", ",".join(ids), "--tuning", "none"]
+        flags = [*shlex.split(experiment.flags), "--device", ",".join(ids), "--tuning", "none"]
         start = time.monotonic()
         with _busy_core() if experiment.busy else nullcontext():
             if not _reducebench(program, flags, folder / f"{name}.json.gz"):
@@ -127,7 +127,8 @@ def _rivals(target: Target, device: Device, cases: list[Case], folder: Path) -> 
     if not target.rivals_from:
         return cases
     run = _read(target.rivals_from, folder)
-    return [case for case in run.cases if case.device.name == device.name] if run else []
+    others = run.cases if run else []
+    return [c for c in others if device.kind == "cpu" or c.device.name == device.name]
 
 
 def _agreement_row(target: Target, run: Run) -> list[Cell | str]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ..grouping import group_by
 from ..model import Case
-from .targets import BANDWIDTH, CEILING, Target
+from .targets import BANDWIDTH, CEILING, HOST_CEILING, Target
 
 
 class Reached(NamedTuple):
@@ -28,6 +28,11 @@ def selected(target: Target, cases: list[Case]) -> list[Case]:
     return list(filter(wanted, cases))
 
 
+def _ceiling_beside(case: Case) -> float:
+    timing, fraction = case.timing("wall"), case.ceiling_fraction
+    return (case.bytes or 0) / timing.median / fraction if timing and fraction else 0
+
+
 def _figure(target: Target, case: Case, others: list[Case]) -> float | None:
     """0 for a case that is not `ok` or has no rival that ran; None if its rivals all failed."""
     own = case.timing(target.clock)
@@ -37,6 +42,9 @@ def _figure(target: Target, case: Case, others: list[Case]) -> float | None:
         return case.ceiling_fraction or 0
     if target.against == BANDWIDTH:
         return (case.bytes or 0) / own.median / 1e9
+    if target.against == HOST_CEILING:
+        hosts = max(map(_ceiling_beside, others), default=0)
+        return _ceiling_beside(case) / hosts if hosts else 0
     names = target.against.split(",")
     rivals = [
         r for r in others if (r.problem, r.n) == (case.problem, case.n) and r.strategy in names

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import partial
 
 CEILING = "ceiling"
+HOST_CEILING = "the host's ceiling"  # which the ceiling of a CPU's driver should reach
 BANDWIDTH = "bandwidth"
 SAME_BITS = "same bits"
 
@@ -23,7 +24,7 @@ class Target:
     widths: tuple[int, int] = (0, 2**48)  # the least and the greatest row length or column count
     mean: bool = False  # each operator and type's geometric mean over its cases, not its worst
     clock: str = "wall"
-    rivals_from: str = ""  # another experiment, whose run on the same card has the rivals
+    rivals_from: str = ""  # another experiment, whose run on the same hardware has the rivals
 
 
 @dataclass(frozen=True)

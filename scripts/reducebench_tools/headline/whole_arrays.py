@@ -1,6 +1,9 @@
 """The experiments on whole arrays."""
 
-from .targets import BANDWIDTH, CEILING, Experiment, Target, on_device
+import shlex
+from pathlib import Path
+
+from .targets import BANDWIDTH, CEILING, HOST_CEILING, Experiment, Target, on_device
 
 _BASIC_ON_FLOATS = "sum,dot,sumsq,asum,nrm2,min,max,argmin,argmax,iamax,iamax_last"
 _BASIC = f"{_BASIC_ON_FLOATS},and,or,xor"
@@ -17,6 +20,10 @@ _ALL_DATA = "--data uniform,normal,wide,cancel"
 _CUB_MODES = "cub,cub_atomic,cub_deterministic"
 _LIBRARIES = "clblast,boost_compute"
 _MANY = "--benchmark_repetitions 61"  # a CPU's bandwidth drifts within seconds
+_PLAIN_CHUNKS = (
+    f"--kernel {shlex.quote(str(Path(__file__).with_name('plain_chunks.cl')))} --args x,n,out "
+    "--param GROUP_SIZE=1 --param GROUPS=64,256"
+)
 
 # fmt: off
 EXPERIMENTS = (
@@ -76,14 +83,17 @@ EXPERIMENTS = (
         f"--strategy tuned,{_LIBRARIES} --op sum,dot,iamax --size 2^27 --benchmark_repetitions 3", (
         Target("sum, dot, iamax f32, 2^27", _LIBRARIES, 5),
     )),
+    Experiment("host-ceiling", "host", "cpu", f"--strategy tuned --op sum --size 2^27 {_MANY}", ()),
     Experiment("opencl-cpu-sums", "opencl", "cpu",
-        f"--strategy tuned,exact --op sum --size 2^27 {_MANY}", (
+        f"--strategy tuned,exact,plain_chunks --op sum --size 2^27 {_PLAIN_CHUNKS} {_MANY}", (
         Target("sum f32, 2^27", CEILING, 0.9),
-        Target("sum f32, 2^27", "tuned", 0.5, strategy="exact"),
+        Target("sum f32, 2^27", "plain_chunks", 0.95),
+        Target("sum f32, 2^27", "tuned", 0.6, strategy="exact"),
+        Target("the ceiling beside it", HOST_CEILING, 0.9, rivals_from="host-ceiling"),
     )),
     Experiment("opencl-cpu-wide", "opencl", "cpu",
-        "--strategy tuned,exact --op sum --type f32,f64 --size 2^24 --data wide", (
-        Target("sum f32 and f64, 2^24, wide", "tuned", None, strategy="exact"),
+        "--strategy exact --op sum --type f32,f64 --size 2^24 --data wide", (
+        Target("sum f32 and f64, 2^24, wide", CEILING, 0.16, strategy="exact"),
     )),
     Experiment("opencl-cpu-operators", "opencl", "cpu",
         f"--op {_BASIC_ON_FLOATS} {_HALF_GIB_OF_FLOATS}", (
