@@ -115,9 +115,8 @@ std::vector<Convention> Conventions::by_signature() const {
   if (given.op) ops = {*given.op};
   std::multimap<int, Convention> by_oddness;
   for (const Op op : ops) {
-    const auto lists = given.arguments.empty()
-                           ? argument_lists(facts_.signature, op, file.takes_matrix())
-                           : std::vector<ArgumentList>{{given.arguments}};
+    std::vector<ArgumentList> lists = {{given.arguments}};
+    if (given.arguments.empty()) lists = argument_lists(facts_.signature, op, file.takes_matrix());
     for (const auto& [words, oddness] : lists) {
       const std::string arguments = with_dynamic_shared(words, file.language, code_);
       for (const Type type : types_) {

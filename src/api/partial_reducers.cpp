@@ -69,7 +69,8 @@ class CheckedFinish final : public Reducer {
 ReducerPtr of_integers(const PartialFormat& format, const Problem& problem, Device& device,
                        const Params& params) {
   const Backend backend = device.info().backend;
-  const Strategy& tuned = strategy_of({problem.op, problem.type}, backend);
+  const Reduction plain{problem.op, problem.type};
+  const Strategy& tuned = strategy_of(plain, backend);
   ReducerPtr spread = backend == Backend::host
                           ? host::integer_partials(format, problem.outputs())
                           : prepare(partial_kernel("integers", format),
