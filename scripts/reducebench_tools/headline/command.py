@@ -21,7 +21,7 @@ from ..reader import read_run
 from ..table import Cell, Table
 from . import axes_and_segments, python_calls, whole_arrays
 from .measure import Reached, agreement, reached, selected
-from .targets import BANDWIDTH, CEILING, SAME_BITS, Experiment, Target
+from .targets import BANDWIDTH, CEILING, HOST_CEILING, SAME_BITS, Experiment, Target
 
 EXPERIMENTS = (*whole_arrays.EXPERIMENTS, *axes_and_segments.EXPERIMENTS)
 
@@ -149,7 +149,10 @@ def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
     for device in run.devices:
         cases = [case for case in run.cases if case.device == device]
         for target in experiment.targets:
-            timed = target.against != CEILING  # that is on the clock of the device's ceiling
+            timed = target.against not in (
+                CEILING,
+                HOST_CEILING,
+            )  # on the clock of the device's ceiling
             against = target.against.replace(",", ", ")
             found = reached(target, cases, _rivals(target, device, cases, folder))
             busy = any(case.disturbed for case in selected(target, cases)) and not experiment.busy
