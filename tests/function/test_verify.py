@@ -70,6 +70,7 @@ def writes_to_its_input(x):
         (lambda x: x.sum(1, keepdims=True), ROWS, "returns the shape (16, 1), where (16,) is"),
         (lambda x: None, ROWS, "it returns None"),
         (lambda x: (x.max(1), x.argmax(1)), {"op": "max", **ROWS}, "it returns a tuple"),
+        (lambda x: [[1], [1, 2]], {}, "what it returns makes no array"),
         (lambda x: "7", {}, "it returns <U1, where f32 is right"),
         (lambda x: x.argmax() + 0.5, {"op": "argmax"}, "float64 numbers that are no i64"),
         (writes_to_its_input, {"size": 1000}, "it writes to its input, at x[998]"),
@@ -193,7 +194,7 @@ def test_bench_times_it_beside_tuned_and_leaves_no_trace(capfd):
 
 def test_a_notebook_shows_the_users_text_as_text():
     def fails(x):
-        raise ValueError("<script>")
+        raise ValueError("\0\udc80<script>")
 
     page = rb.verify(fails)._repr_html_()
     assert page.startswith("<table>") and "&lt;script&gt;" in page and "<script>" not in page

@@ -32,7 +32,7 @@ def explain(error: BaseException) -> tuple[Code, str]:
     reason = f"it raised {describe(error)}"
     if isinstance(error, Fault):
         code, reason = error.code, str(error)
-    return code, reason.encode(errors="backslashreplace").decode()
+    return code, reason.replace("\0", "\\0").encode(errors="backslashreplace").decode()
 
 
 def describe(error: BaseException) -> str:
@@ -42,5 +42,7 @@ def describe(error: BaseException) -> str:
         lines[_MOST_LINES // 2 : -_MOST_LINES // 2] = ["..."]
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(_NOT_THE_USERS)]
-    lines += [f"{frame.filename}:{frame.lineno}: {frame.line}" for frame in own[-1:]]
+    lines += [
+        f"{frame.filename}:{frame.lineno}: {frame.line}".removesuffix(": ") for frame in own[-1:]
+    ]
     return "\n  ".join(lines)

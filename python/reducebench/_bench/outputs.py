@@ -21,7 +21,10 @@ def as_array(result: Any) -> NDArray[Any]:
         raise Fault("mismatch", "it returns None, and must return the outputs")
     if isinstance(result, tuple):
         raise Fault("mismatch", "it returns a tuple, and must return only the outputs")
-    return on_host(result)
+    try:
+        return on_host(result)
+    except ValueError as error:
+        raise Fault("mismatch", f"what it returns makes no array: {error}") from error
 
 
 def narrow_type(outputs: NDArray[Any], job: Job) -> str:
