@@ -47,7 +47,7 @@ struct ConventionFound {
   std::optional<Convention> convention;  // empty if none fits the signature
   bool is_guess = false;                 // none gave right answers, and this is the likeliest
   bool is_default = false;               // it is what the flags mean when they are left out
-  std::string mishap;  // why a guess must not run, such as a stray write or a crash
+  std::string mishap;                    // why there is none, or why a guess must not run
 };
 
 }  // namespace rb

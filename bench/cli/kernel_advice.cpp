@@ -34,8 +34,7 @@ std::string doubt_of_flags(const KernelFile& kernel) {
   if (!kernel.is_guessed) return "";
   return fmt::format(
       "\nit is wrong in each usual way to call it. If it expects another, say so with --op, "
-      "--args, "
-      "--finish, or --param GROUP_SIZE, {} or GROUPS",
+      "--args, --finish, or --param GROUP_SIZE, {} or GROUPS",
       kernel.takes_matrix() ? "PER_OUTPUT" : "ITEMS");
 }
 
@@ -44,7 +43,9 @@ std::string doubt_of_flags(const KernelFile& kernel) {
 std::string doubt_of_driver(const DeviceInfo& device, const KernelFile& kernel,
                             StrategyCheck check) {
   const auto fault = barrier_loop_fault(device);
-  if (!fault) return "";
+  const bool may_have_barrier =
+      kernel.is_generic() || kernel.text.find("barrier") != std::string::npos;
+  if (!fault || !may_have_barrier) return "";
   check.inputs.clear();
   return fmt::format(
       "\nthe driver may be to blame: {}. If the first of these passes, on a simulator, try another "

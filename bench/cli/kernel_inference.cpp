@@ -68,6 +68,7 @@ void infer(KernelFile& file, Options& options, Session& session) {
   const DeviceInfo* device = device_for(file, session.devices);
   if (!given || device == nullptr) return;
   const ConventionFound found = ask(session.worker, {*device, file, *given, {}});
+  if (!found.convention && !found.mishap.empty()) refuse_kernel(file.path, found.mishap);
   if (!found.convention) return;
 
   const Convention& chosen = *found.convention;

@@ -24,7 +24,7 @@ class ConventionFinder {
 
   ConventionFound run() {
     const auto& all = conventions_.all();
-    if (all.empty()) return {};
+    if (all.empty()) return {.mishap = conventions_.why_none()};
     ConventionFound guess{all.front(), true, conventions_.begins_with_default(), ""};
     if (conventions_.is_for_one_work_group()) {
       guess.mishap = "it never asks which work-group it is in, and would need --param GROUPS=1";

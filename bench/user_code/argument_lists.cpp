@@ -28,7 +28,9 @@ Choices pointer_choices(const KernelParameter& parameter) {
   const int as_input = is_output ? kAgainstItsName : 0;
   Choices choices = {{"x", as_input}, {"y", as_input}};
   if (parameter.is_const) return choices;
-  choices.insert(choices.end(), {{"out"}, {"out_index"}, {"workspace", kLessUsual}});
+  const int as_index =
+      is_named(parameter, {"count", "finish", "done", "ticket"}) ? kAgainstItsName : 0;
+  choices.insert(choices.end(), {{"out"}, {"out_index", as_index}, {"workspace", kLessUsual}});
   return choices;
 }
 
@@ -39,8 +41,10 @@ Choices integer_choices(const KernelParameter& parameter, const BuiltInType& typ
   const std::string literal = fmt::format("{}{}:", type.scalar.starts_with('u') ? 'u' : 'i', bits);
   if (is_named(parameter, {"off", "start", "begin"})) return {{"offset"}};
   if (is_named(parameter, {"stride", "incx", "incy"})) return {{"stride"}};
-  if (is_named(parameter, {"block", "chunk", "per", "local", "group", "thread", "wg"}))
-    return {{literal + "ITEMS"}, {literal + "GROUP_SIZE"}};
+  if (is_named(parameter, {"block", "chunk", "per", "local", "group", "thread", "wg", "seq"})) {
+    const int as_items = is_named(parameter, {"size", "dim"}) ? 1 : 0;
+    return {{literal + "ITEMS", as_items}, {literal + "GROUP_SIZE"}};
+  }
   const std::string count = bits == 32 ? "n32" : "n";
   Choices choices = {{count}, {literal + "ITEMS", kAgainstItsName}};
   if (lanes > 1) choices.insert(choices.begin(), {fmt::format("{}/{}", count, lanes)});

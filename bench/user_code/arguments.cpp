@@ -171,15 +171,10 @@ void Arguments::require_match(const Signature& signature, const Problem& problem
   const auto arguments = passed(backend);
   const auto& parameters = signature.parameters;
   if (arguments.size() != parameters.size()) {
-    std::vector<std::string> declarations;
-    declarations.reserve(parameters.size());
-    for (const KernelParameter& parameter : parameters)
-      declarations.push_back(parameter.declaration);
-    throw UsageError(
-        fmt::format("{}({}) takes {} arguments and --args {} passes {}: list its own "
-                    "in order, from {}",
-                    signature.entry, fmt::join(declarations, ", "), parameters.size(), list_,
-                    arguments.size(), fmt::join(kRoleNames, ", ")));
+    throw UsageError(fmt::format(
+        "{} takes {} arguments and --args {} passes {}: list its own "
+        "in order, from {}",
+        signature.text(), parameters.size(), list_, arguments.size(), fmt::join(kRoleNames, ", ")));
   }
   for (std::size_t k = 0; k < parameters.size(); ++k) {
     const std::string fault = fault_in(arguments[k], parameters[k], problem.type);

@@ -1,5 +1,7 @@
 #include "user_code/conventions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <bit>
 #include <initializer_list>
@@ -87,6 +89,19 @@ Conventions::Conventions(const ConventionSearch& search, KernelFacts facts)
   }
 }
 
+std::string Conventions::why_none() const {
+  const GivenFlags& given = search_.given;
+  if (!given.arguments.empty() || given.type || given.finish) return "";
+  if (!search_.file.takes_matrix() && names_both_extents(facts_.signature))
+    return "it takes a matrix: add --axis 1 if it reduces rows, or --axis 0 for columns";
+  return fmt::format(
+      "the arguments of {} cannot be worked out{}. That takes a global pointer to each input, of a "
+      "type in `reducebench list`; another of the same type for the output, or of float for 16 "
+      "bits; "
+      "and besides only counts and local memory. List any others with --args",
+      facts_.signature.text(), given.op ? fmt::format(" for {}", info(*given.op).name) : "");
+}
+
 bool Conventions::is_for_one_work_group() const {
   return !facts_.launch.contains("GROUPS") && !all_.empty() &&
          Arguments(all_.front().arguments).has_count(Form::whole) &&
@@ -137,12 +152,12 @@ std::vector<Convention> Conventions::by_signature() const {
 std::vector<Finish> Conventions::finishes() const {
   if (search_.given.finish) return {*search_.given.finish};
   if (search_.file.takes_matrix()) return {Finish::host, Finish::direct};
-  if (has_word(code_, {"atom"}) || !has_word(code_, {"get_group_id", "blockIdx"}))
+  if (has_word(code_, {"atom"}) || !has_word(code_, {"get_group_id", "get_local_id", "blockIdx"}))
     return {Finish::direct, Finish::host, Finish::items};
   return {Finish::host, Finish::direct, Finish::items};
 }
 
-// A kernel that declares an array in local memory most often wants a work-item for each cell.
+// A kernel that declares an array in local memory most often has one or two cells for each item.
 std::vector<Params> Conventions::plain_launches(const Convention& convention) const {
   const Arguments arguments(convention.arguments);
   Params usual;
@@ -154,11 +169,15 @@ std::vector<Params> Conventions::plain_launches(const Convention& convention) co
   // A short array may have a cell for each warp, and a work-group of one warp would hide races.
   const std::uint64_t fewest = has_word(code_, {"__shfl", "warp", "sub_group"}) ? 128 : 8;
   const std::uint64_t size = value_of("GROUP_SIZE", {});
-  if (facts_.fixed.contains("GROUP_SIZE") || cells < fewest || cells == size ||
-      cells > search_.device.limits.max_group_size)
-    return {usual};
-  const Params fitted = with(usual, "GROUP_SIZE", cells);
-  return cells < size ? std::vector{fitted, usual} : std::vector{usual, fitted};
+  std::vector<Params> launches = {usual};
+  if (facts_.fixed.contains("GROUP_SIZE") || cells < fewest) return launches;
+  const auto add = [&](std::uint64_t other, bool first) {
+    if (other == size || other > search_.device.limits.max_group_size) return;
+    launches.insert(first ? launches.begin() : launches.end(), with(usual, "GROUP_SIZE", other));
+  };
+  add(cells, cells < size);
+  if (cells >= 128) add(cells / 2, false);
+  return launches;
 }
 
 std::uint64_t Conventions::value_of(const char* name, const Params& launch) const {

@@ -1,6 +1,7 @@
 // The usual ways to call a reduction kernel, and the inputs that tell them apart.
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "cases/convention.h"
@@ -27,6 +28,8 @@ class Conventions {
   // Those that fit the signature and the given flags, the likeliest first. Each has its plainest
   // launch.
   [[nodiscard]] const std::vector<Convention>& all() const { return all_; }
+  // Why there are none, if the signature alone is to blame; otherwise empty.
+  [[nodiscard]] std::string why_none() const;
   // Whether the first is what the flags mean when they are left out.
   [[nodiscard]] bool begins_with_default() const { return begins_with_default_; }
   // Whether its work-groups would all do the same, and the user has not said how many there are.

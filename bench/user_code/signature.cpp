@@ -12,6 +12,13 @@
 
 namespace rb {
 
+std::string Signature::text() const {
+  std::vector<std::string> declarations;
+  declarations.reserve(parameters.size());
+  for (const KernelParameter& parameter : parameters) declarations.push_back(parameter.declaration);
+  return fmt::format("{}({})", entry, fmt::join(declarations, ", "));
+}
+
 std::string bare_name(const std::string& entry) {
   return split(split(entry, '<').front(), ':').back();
 }

@@ -28,6 +28,8 @@ struct Signature {
   std::uint64_t required_group_size = 0;  // 0 if any will do
   std::string warnings;                   // the compiler's log
   std::string options{};                  // that it needed, beyond the compiler's defaults
+
+  [[nodiscard]] std::string text() const;  // "sum(float* x, int n)"
 };
 
 struct UserProgram {

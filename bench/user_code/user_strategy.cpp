@@ -12,7 +12,6 @@
 #include "jit/expression.h"
 #include "jit/kernel_strategy.h"
 #include "jit/source_text.h"
-#include "user_code/argument_lists.h"
 #include "user_code/matrix.h"
 #include "user_code/user_reducer.h"
 
@@ -23,8 +22,8 @@ using Role = Argument::Role;
 
 constexpr std::uint64_t kUsualGroupSize = 256;
 constexpr std::uint64_t kLargestShape = 1 << 30;
-// Holds the whole input of a first trial, which a kernel may take an output for.
-constexpr std::uint64_t kSpareOnTrial = 4 << 20;
+// On trial, a kernel may take an output for its input, and run past the end of that too.
+constexpr std::uint64_t kLeastSpareOnTrial = 1 << 20;
 
 // How a file sets a name by itself.
 struct FileDefinition {
@@ -133,7 +132,7 @@ KernelFacts UserStrategy::inspect(Device& device, const Params& params) const {
 UserStrategy UserStrategy::on_trial(KernelFile file) const {
   UserStrategy trial(info(), std::move(file));
   trial.programs_ = programs_;
-  trial.spare_bytes_ = kSpareOnTrial;
+  trial.is_on_trial_ = true;
   return trial;
 }
 
@@ -282,10 +281,6 @@ const UserProgram& UserStrategy::matching(const Problem& problem, Device& device
                                           const Params& resolved) const {
   try {
     const UserProgram& program = compile(device, resolved);
-    if (!file_.takes_matrix() && names_both_extents(program.signature) &&
-        file_.arguments == Arguments::default_for(problem.op, false))
-      throw UsageError(
-          "it takes a matrix: add --axis 1 if it reduces rows, or --axis 0 for columns");
     arguments_.require_match(program.signature, problem, device.info().backend);
     return program;
   } catch (const UsageError& fault) {
@@ -337,7 +332,7 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
                     scratch_bytes(arguments_, program->signature, problem.type),
                     file_.finish,
                     file_.form,
-                    spare_bytes_};
+                    is_on_trial_ ? std::max(kLeastSpareOnTrial, problem.element_bytes()) : 0};
   if (has_count) launch.groups = std::max(launch.groups, 1UL);
   if (resolved.contains("GROUPS")) launch.groups = shape_value(resolved, "GROUPS");
   if (kernel->local_bytes + size * launch.scratch_bytes > device.info().limits.local_memory_bytes) {

@@ -66,7 +66,7 @@ class UserStrategy final : public Strategy {
   std::string code_;
   Arguments arguments_;
   std::shared_ptr<Programs> programs_ = std::make_shared<Programs>();
-  std::uint64_t spare_bytes_ = 0;
+  bool is_on_trial_ = false;
 };
 
 // The strategy of a --kernel, whether for one operator or generic.

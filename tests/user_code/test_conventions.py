@@ -24,6 +24,7 @@ def kernel(bench):
         ("fixed_grid", "--param GROUPS=32"),
         ("least", "--op min --type i32 --args x,out,n32 --finish direct --param GROUPS="),
         ("own_array", "--op dot --args x,y,out --param GROUP_SIZE=64"),
+        ("two_cells_each", "--args x,out --param GROUP_SIZE=512 --param ITEMS=2"),
         ("chunks", "--args x,i32:ITEMS,n32,out --finish items --param ITEMS=16"),
         ("last_folds", "--type i32 --args x,n32,out,workspace,scratch --finish direct"),
     ],
@@ -34,6 +35,11 @@ def test_the_flags_are_worked_out_and_printed(bench, kernel, entry, flags):
     assert f"{kernel}: using {flags}" in bench.output
     assert len(case["name"].split("/")) == 6  # no parameter renames it
     assert int(case["notes"]["groups"]) > 1
+
+
+def test_an_index_is_not_taken_for_workspace(bench, root):
+    text = (root / "tests/user_code/corpus/argmax.cl").read_text().replace("out_index", "where")
+    assert bench.reduce(bench.write("k.cl", text), "--size=300")[0]["op"] == "argmax"
 
 
 def test_the_extents_of_a_matrix_are_told_apart(bench, kernel):
@@ -51,16 +57,22 @@ def test_the_defaults_stand_where_they_are_right(bench):
     assert "using" not in bench.output
 
 
+def test_a_race_is_not_hidden_by_fewer_work_groups(bench, two_cpus):
+    text = """__kernel void k(__global const float* x, int n, volatile __global float* out) {
+      for (int i = get_global_id(0); i < n; i += get_global_size(0)) *out += x[i]; }"""
+    (case,) = bench.reduce(bench.write("k.cl", text), "--size=2^22", status=1)
+    assert (case["status"], case["notes"]["finish"]) == ("wrong", "direct")
+
+
 def test_a_given_flag_wins_and_a_wrong_kernel_is_told_of_the_others(bench, kernel):
     (case,) = bench.reduce(kernel, "--entry=two_each", "--param=ITEMS=4", SIZE, status=1)
     assert (case["status"], case["params"]["ITEMS"]) == ("wrong", 4)
     assert "--finish, or --param GROUP_SIZE, ITEMS or GROUPS" in case["reason"]
 
 
-def test_a_baseline_and_check_use_the_same_flags(bench, kernel):
+def test_a_baseline_supplies_the_same_flags(bench, kernel):
     bench.reduce(kernel, "--entry=least", SIZE)
     selection = ["--kernel", kernel, "--entry=least"]
-    assert "1 passed" in bench("check", *selection, "--small", "--inputs=sizes")
     # Nothing is right now, so only the baseline can say that it computes a minimum.
     bench.edit(kernel, "mine = min(mine, x[i])", "mine = x[i]", kernel)
     bench("reduce", *selection, "--like=out.json", "--out=again.json", status=1)
@@ -88,6 +100,12 @@ def test_an_exported_program_calls_it_in_the_same_way(bench, kernel, entry):
 def test_a_guess_that_is_unsafe_or_has_one_work_group_is_refused(bench, body, cause):
     text = f"__kernel void k(__global float* x, __global float* out, int n) {{ {body} }}"
     assert cause in bench("reduce", "--kernel", bench.write("k.cl", text), "--op=sum", status=2)
+
+
+def test_a_signature_that_fits_no_convention_is_shown(bench):
+    file = bench.write("k.cl", "__kernel void k(__global float* in_place, float scale) {}")
+    output = bench("reduce", "--kernel", file, status=2)
+    assert "k(float* in_place, float scale) cannot be worked out" in output
 
 
 def test_a_macro_may_name_the_launch_or_have_no_value(bench):

@@ -133,7 +133,8 @@ def test_check_tries_a_winner_at_every_place_and_in_every_work_group(bench):
 
 def test_a_faulty_driver_is_named_by_check_and_by_a_wrong_case(bench):
     checked = bench("check", "--device=opencl:0", "--only=barrier_loop")
-    (case,) = bench.reduce(kernel(bench, "sum", "lossy", ignores="i == 0"), "--size=9", status=1)
+    lossy = bench.edit("starter.cl", "i < n", "i + 1 < n", "lossy.cl")
+    (case,) = bench.reduce(lossy, "--op=sum", "--size=9", status=1)
     is_faulty = "3 passed" not in checked
     assert ("fixed in 7.1" in checked) == is_faulty
     assert ("the driver may be to blame" in case["reason"]) == is_faulty

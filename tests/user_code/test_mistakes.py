@@ -16,7 +16,9 @@ def reason(bench, kernel, *flags):
 
 
 def test_a_race_on_one_cell(bench, two_cpus):
-    assert "different on each run" in reason(bench, "racy_dot.cl", *RACY, "--size=2^24")
+    text = reason(bench, "racy_dot.cl", *RACY, "--size=2^24")
+    assert "different on each run" in text
+    assert "the driver may be to blame" not in text  # it has no barrier to miscompile
 
 
 def test_a_kernel_that_spoils_its_input_spoils_no_other_case(bench):

@@ -51,6 +51,14 @@ __kernel void own_array(__global float* a, __global float* b, __global float* ou
   if (ME == 0) out[GROUP] = mine;
 }
 
+__kernel void two_cells_each(__global const float* x, __global float* out) {
+  __local float cells[1024];
+  cells[512 + ME] = x[GROUP * 1024 + 512 + ME];
+  float mine = x[GROUP * 1024 + ME] + cells[512 + ME];
+  FOLD(mine, cells);
+  if (ME == 0) out[GROUP] = mine;
+}
+
 __kernel void chunks(__global const float* x, int chunk, int length, __global float* out) {
   float mine = 0;
   for (int i = ID * chunk; i < min(length, (int)(ID + 1) * chunk); ++i) mine += x[i];
