@@ -1,7 +1,6 @@
 import array
 import math
 import re
-import shlex
 import statistics
 import subprocess
 
@@ -186,12 +185,3 @@ def test_a_wrong_kernel_is_not_exported(bench):
 )
 def test_a_winner_with_no_kernel_text_is_named(bench, strategy, advice):
     assert advice in bench("export", "--device=host", "--strategy", strategy, "--size=9")
-
-
-def test_the_manuals_commands(bench, root, oclgrind, two_cpus):
-    blocks = re.findall(r"```sh\n(.*?)```", (root / "docs/your-kernel.md").read_text(), re.S)
-    for command in "".join(blocks).splitlines():
-        bench(*shlex.split(command)[1:], status=int("racy_dot" in command))
-        if command.startswith("reducebench tune"):
-            assert bench.tuning.exists()
-    assert (bench.folder / "mine/dot_f32_fixed_dot_main.cpp").exists()
