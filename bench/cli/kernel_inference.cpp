@@ -105,8 +105,7 @@ void infer_kernel_flags(Options& options) {
   std::optional<Session> session;
   try {
     session.emplace(on_devices);
-  } catch (
-      const UsageError&) {  // NOLINT(bugprone-empty-catch): the command meets it too, if it matters
+  } catch (const UsageError&) {  // NOLINT(bugprone-empty-catch): left for the command to report
   }
   for (KernelFile& file : options.kernels) {
     if (session && !file.is_generic()) infer(file, options, *session);

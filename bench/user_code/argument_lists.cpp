@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <initializer_list>
+#include <utility>
 
 #include "core/operator.h"
 #include "core/text.h"
@@ -89,10 +90,7 @@ bool names_both_extents(const Signature& signature) {
 std::vector<ArgumentList> argument_lists(const Signature& signature, Op op, bool takes_matrix) {
   if (signature.parameters.size() > kMostParameters) return {};
   if (!takes_matrix && names_both_extents(signature)) return {};
-  std::uint64_t lanes = 1;
-  for (const KernelParameter& parameter : signature.parameters) {
-    if (const auto type = built_in_type(parameter.type)) lanes = std::max(lanes, type->lanes);
-  }
+  const std::uint64_t lanes = signature.lanes();
   std::vector<ArgumentList> lists(1);
   for (const KernelParameter& parameter : signature.parameters) {
     std::vector<ArgumentList> longer;

@@ -63,8 +63,8 @@ Conventions::Conventions(const ConventionSearch& search, KernelFacts facts)
     : search_(search),
       facts_(std::move(facts)),
       code_(code_for(bare_name(facts_.signature.entry), search.file.text)),
-      types_{Type::f32, Type::f64, Type::i32, Type::u32,
-             Type::i64, Type::u64, Type::f16, Type::bf16} {
+      types_{Type::f32, Type::f64, Type::i32,  Type::u32, Type::i64,
+             Type::u64, Type::f16, Type::bf16, Type::c64, Type::c128} {
   const GivenFlags& given = search.given;
   if (given.type) types_ = {*given.type};
   const Op op =
@@ -74,9 +74,9 @@ Conventions::Conventions(const ConventionSearch& search, KernelFacts facts)
                               : with_dynamic_shared(given.arguments, search.file.language, code_);
   for (const Type type : types_) {
     const Convention usual{op, type, arguments, given.finish.value_or(Finish::host), {}};
-    if (all_.empty() && fits(usual)) all_.push_back(usual);
+    if (fits(usual)) all_.push_back(usual);
   }
-  begins_with_default_ = !all_.empty();
+  defaults_ = std::ssize(all_);
   for (Convention convention : by_signature()) {
     for (const Params& launch : plain_launches(convention)) {
       for (const Finish finish : finishes()) {
@@ -97,8 +97,7 @@ std::string Conventions::why_none() const {
   return fmt::format(
       "the arguments of {} cannot be worked out{}. That takes a global pointer to each input, of a "
       "type in `reducebench list`; another of the same type for the output, or of float for 16 "
-      "bits; "
-      "and besides only counts and local memory. List any others with --args",
+      "bits; and besides only counts and local memory. List any others with --args",
       facts_.signature.text(), given.op ? fmt::format(" for {}", info(*given.op).name) : "");
 }
 
@@ -160,9 +159,10 @@ std::vector<Finish> Conventions::finishes() const {
 // A kernel that declares an array in local memory most often has one or two cells for each item.
 std::vector<Params> Conventions::plain_launches(const Convention& convention) const {
   const Arguments arguments(convention.arguments);
+  const std::uint64_t lanes = facts_.signature.lanes();
   Params usual;
-  if (!search_.file.takes_matrix() && !facts_.fixed.contains("ITEMS") && arguments.divisor() > 1)
-    usual = with({}, "ITEMS", arguments.divisor());
+  if (!search_.file.takes_matrix() && !facts_.fixed.contains("ITEMS") && lanes > 1)
+    usual = with({}, "ITEMS", lanes);
   const std::uint64_t cell = info(info(convention.type).arithmetic).bytes +
                              (arguments.has(Argument::Role::out_index) ? 4 : 0);
   const std::uint64_t cells = std::bit_floor(facts_.local_bytes / cell);
@@ -206,7 +206,7 @@ Launch Conventions::scaling(Params launch) const {
 std::vector<Launch> Conventions::launches(const Convention& convention) const {
   const Params& plain = convention.launch;
   std::vector<Launch> found;
-  const bool is_default = begins_with_default_ && convention == all_.front();
+  const bool is_default = std::ranges::find(all_, convention) - all_.begin() < defaults_;
   if (search_.file.takes_matrix()) {
     const std::vector<Proof> proofs = {first_trial(convention)};
     if (is_default || facts_.fixed.contains(kPerOutput)) found.push_back({plain, proofs});

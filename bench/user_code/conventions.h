@@ -1,6 +1,8 @@
 // The usual ways to call a reduction kernel, and the inputs that tell them apart.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -31,7 +33,7 @@ class Conventions {
   // Why there are none, if the signature alone is to blame; otherwise empty.
   [[nodiscard]] std::string why_none() const;
   // Whether the first is what the flags mean when they are left out.
-  [[nodiscard]] bool begins_with_default() const { return begins_with_default_; }
+  [[nodiscard]] bool begins_with_default() const { return defaults_ > 0; }
   // Whether its work-groups would all do the same, and the user has not said how many there are.
   [[nodiscard]] bool is_for_one_work_group() const;
 
@@ -53,7 +55,7 @@ class Conventions {
   std::string code_;
   std::vector<Type> types_;
   std::vector<Convention> all_;
-  bool begins_with_default_ = false;
+  std::ptrdiff_t defaults_ = 0;  // the first few: one for each type that the default arguments fit
 };
 
 }  // namespace rb

@@ -19,6 +19,14 @@ std::string Signature::text() const {
   return fmt::format("{}({})", entry, fmt::join(declarations, ", "));
 }
 
+std::uint64_t Signature::lanes() const {
+  std::uint64_t widest = 1;
+  for (const KernelParameter& parameter : parameters) {
+    if (const auto type = built_in_type(parameter.type)) widest = std::max(widest, type->lanes);
+  }
+  return widest;
+}
+
 std::string bare_name(const std::string& entry) {
   return split(split(entry, '<').front(), ':').back();
 }

@@ -29,7 +29,8 @@ struct Signature {
   std::string warnings;                   // the compiler's log
   std::string options{};                  // that it needed, beyond the compiler's defaults
 
-  [[nodiscard]] std::string text() const;  // "sum(float* x, int n)"
+  [[nodiscard]] std::string text() const;     // "sum(float* x, int n)"
+  [[nodiscard]] std::uint64_t lanes() const;  // of its widest vector
 };
 
 struct UserProgram {

@@ -57,6 +57,13 @@ def test_the_defaults_stand_where_they_are_right(bench):
     assert "using" not in bench.output
 
 
+def test_pairs_may_be_complex_numbers(bench):
+    pairs = bench.edit("starter.cl", "const float* x", "const float2* x", "k.cl")
+    pairs = bench.edit(pairs, "+= x[i]", "+= fabs(x[i].x) + fabs(x[i].y)", pairs)
+    (case,) = bench.reduce(pairs, "--op=asum", "--size=300")
+    assert (case["type"], case["notes"]["args"]) == ("c64", "x,n,out,scratch")
+
+
 def test_a_race_is_not_hidden_by_fewer_work_groups(bench, two_cpus):
     text = """__kernel void k(__global const float* x, int n, volatile __global float* out) {
       for (int i = get_global_id(0); i < n; i += get_global_size(0)) *out += x[i]; }"""
