@@ -5,3 +5,7 @@ rb_layer(inputs
 target_link_libraries(rb_inputs PUBLIC rb_core)
 # A square root that may set errno does not vectorise.
 target_compile_options(rb_inputs PRIVATE -fno-math-errno)
+
+# Part of the C library on most systems, but not where GNU's libiconv is installed.
+find_package(Iconv REQUIRED)
+target_link_libraries(rb_inputs PRIVATE Iconv::Iconv)

@@ -149,10 +149,7 @@ def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
     for device in run.devices:
         cases = [case for case in run.cases if case.device == device]
         for target in experiment.targets:
-            timed = target.against not in (
-                CEILING,
-                HOST_CEILING,
-            )  # on the clock of the device's ceiling
+            timed = target.against not in (CEILING, HOST_CEILING)  # those have their own clock
             against = target.against.replace(",", ", ")
             found = reached(target, cases, _rivals(target, device, cases, folder))
             busy = any(case.disturbed for case in selected(target, cases)) and not experiment.busy

@@ -2,7 +2,6 @@
 
 #include <cuda.h>
 
-#include <compare>
 #include <string>
 #include <string_view>
 
@@ -57,7 +56,9 @@ struct CudaVersion {
   int major = 0;
   int minor = 0;
 
-  auto operator<=>(const CudaVersion&) const = default;
+  bool operator<(CudaVersion other) const {
+    return major != other.major ? major < other.major : minor < other.minor;
+  }
   [[nodiscard]] std::string text() const;  // "12.4"
 };
 

@@ -23,7 +23,7 @@ std::vector<int> majors_by_preference() {
   std::vector<int> majors = {13, 12, 11};
   std::erase(majors, kBuiltWith);
   majors.insert(majors.begin(), kBuiltWith);
-  std::ranges::stable_partition(majors, [](int major) {
+  std::stable_partition(majors.begin(), majors.end(), [](int major) {
     return dlopen(file_of(major).c_str(), RTLD_LAZY | RTLD_NOLOAD) != nullptr;
   });
   return majors;
