@@ -84,7 +84,7 @@ class KernelReducer final : public Reducer {
       arguments.at(used++) = count(call.offsets.offset / info(*type).bytes);
     }
     for (const auto& given : plan.given) arguments.at(used++) = count(given.second.value);
-    for (const Launch& launch : launches) {
+    for (const CompiledPass& launch : launches) {
       static_cast<KernelDevice&>(device).launch(*launch.kernel, launch.groups, launch.group_size,
                                                 std::span(arguments).first(used));
       arguments[kUsualArguments - 1] = Value{Type::u32, launch.groups};

@@ -9,7 +9,7 @@
 namespace rb {
 
 // A pass, compiled.
-struct Launch {
+struct CompiledPass {
   std::unique_ptr<Kernel> kernel;
   std::uint64_t groups;
   std::uint64_t group_size;
@@ -17,7 +17,7 @@ struct Launch {
 
 struct CompiledPlan {
   LaunchPlan plan;
-  std::vector<Launch> launches;
+  std::vector<CompiledPass> launches;
 };
 
 // The first form serves any input. A second, if there is one, replaces it for input that is

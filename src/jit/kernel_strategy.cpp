@@ -28,7 +28,7 @@ std::string chosen_shape(const DeviceInfo& device, const Params& params) {
 
 CompiledPlan compiled(LaunchPlan plan, KernelDevice& device) {
   const Program& program = device.compile(plan.source);
-  std::vector<Launch> launches;
+  std::vector<CompiledPass> launches;
   for (const Pass& pass : plan.passes) {
     if (!pass.runs()) continue;
     launches.push_back({program.kernel(pass.kernel), static_cast<std::uint64_t>(pass.groups.value),
