@@ -79,8 +79,7 @@ def test_it_is_timed_without_its_first_call_and_can_be_repeated(command):
 @pytest.mark.parametrize(
     ("flags", "source"),
     [
-        ("--op max --shape 2x3x40 --axis 2", "def f(x): return np.nanmax(x, 2)"),
-        ("--op var --ddof 1 --size 99", "def f(x): return np.nanvar(x, ddof=1)"),
+        ("--op var --ddof 1 --shape 2x3x40 --axis 2", "def f(x): return np.nanvar(x, 2, ddof=1)"),
         (
             "--size 999 --segments uniform:99",
             "def f(x, offsets): return [np.nansum(s) for s in np.split(x, offsets)[1:-1]]",

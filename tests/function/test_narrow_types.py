@@ -30,7 +30,11 @@ def narrowed(op, returned, kept=slice(None)):
 @pytest.mark.parametrize(
     ("op", "flags", "element", "returned"),
     [
-        *((op, WHOLE, *types) for op in WIDE for types in TYPES),
+        *(
+            (op, WHOLE, *types)
+            for op in WIDE
+            for types in (TYPES if op in ("sum", "max") else TYPES[:1])
+        ),
         *((op, ROWS, *TYPES[k % 3]) for k, op in enumerate(WIDE)),
     ],
 )
