@@ -34,9 +34,7 @@ endfunction()
 
 rb_extension(_library library/module.cpp)
 target_link_libraries(_library PRIVATE rb_api)
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/suite/CMakeLists.txt)
-  add_subdirectory(suite)
-endif()
+add_subdirectory(suite)
 rb_bundle(reducebench reducebench/bin ../lib)
 
 # Every Linux has the C and C++ run-time libraries.
