@@ -18,7 +18,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        stages: [test packages, lint, sanitize, minimal, toolchains]
+        stages: [test frameworks, packages, lint, sanitize, minimal, toolchains]
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git
       - uses: actions/checkout@v4
