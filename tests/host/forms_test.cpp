@@ -230,7 +230,7 @@ void expect_true_answers(Random& random, Op op, Type type, const View& view) {
     const Rules& rules = subject->info().rules;
     // A plain sum may overflow on the way.
     if (data == Data::extreme && family == Family::additive && !rules.correctly_rounded) continue;
-    const Standard standard(problem, problem.length(), rules, kDefaultTolerance);
+    const Standard standard(problem, problem.length(), rules, kDefaultTolerance, {});
     for (const Params& params : shapes({one_of<int>(random, {1, 2, 3, 7})})) {
       if (subject->refusal(problem, host_device().info(), params)) continue;
       const auto reducer = std::get<0>(subject->prepare(problem, host_device(), params));
