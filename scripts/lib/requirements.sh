@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2154  # common.sh sets the folders
 # What the program and its tests need; packages.sh explains the form.
 
 report_modules=(jinja2 matplotlib scipy)
@@ -59,7 +59,7 @@ install_for_program() {
 }
 
 # The package needs newer libraries than a distribution has, so it gets an environment of its own.
-# shellcheck disable=SC2154  # common.sh sets the folders
+# shellcheck disable=SC2034  # for the scripts
 package_python=$builds/package-venv/bin/python
 
 install_for_package() {
