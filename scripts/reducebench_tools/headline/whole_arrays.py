@@ -1,5 +1,6 @@
 """The experiments on whole arrays."""
 
+import os
 import shlex
 from pathlib import Path
 
@@ -20,9 +21,10 @@ _ALL_DATA = "--data uniform,normal,wide,cancel"
 _CUB_MODES = "cub,cub_atomic,cub_deterministic"
 _LIBRARIES = "clblast,boost_compute"
 _MANY = "--benchmark_repetitions 61"  # a CPU's bandwidth drifts within seconds
+# The path is relative, because a published run shows its command line.
 _PLAIN_CHUNKS = (
-    f"--kernel {shlex.quote(str(Path(__file__).with_name('plain_chunks.cl')))} --args x,n,out "
-    "--param GROUP_SIZE=1 --param GROUPS=64,256"
+    f"--kernel {shlex.quote(os.path.relpath(Path(__file__).with_name('plain_chunks.cl')))} "
+    "--args x,n,out --param GROUP_SIZE=1 --param GROUPS=64,256"
 )
 
 # fmt: off
