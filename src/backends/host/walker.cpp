@@ -132,7 +132,7 @@ void Walker::add_rows(const Rows& rows, Target target) {
               rows.width,
               rows.pitch,
               rows.index_step};
-  block.ahead = kPrefetchBytes;
+  block.ahead = lane_prefetch_distance();
   const std::int64_t last_row =
       rows.place + std::max<std::int64_t>(times(rows.count - 1, rows.pitch), 0);
   if (!feed_.converts && rows.stride == 1 &&
@@ -201,7 +201,7 @@ void Walker::add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascad
   if (can_read(runs, place, stride)) {
     runs.x = x_ + place * feed_.stored_bytes;
     runs.y = y_ + place * feed_.stored_bytes;
-    runs.ahead = kPrefetchBytes;
+    runs.ahead = lane_prefetch_distance();
     return feed_.kernel.along(runs, cascade.next(runs.count));
   }
   // Runs that follow each other, and fit on the stage, are gathered as one.
