@@ -7,6 +7,7 @@
 #include <set>
 
 #include "cases/input_cache.h"
+#include "cases/selection.h"
 #include "core/text.h"
 
 namespace rb {

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <utility>
 
+#include "cases/selection.h"
 #include "cli/console/tables.h"
 #include "core/text.h"
 
