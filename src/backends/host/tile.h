@@ -15,9 +15,10 @@ inline constexpr std::int64_t kPrefetchBytes = 1024;
 
 inline bool is_amd() {
 #ifdef __x86_64__
-  if (__builtin_cpu_is("amd")) return true;
-#endif
+  return static_cast<bool>(__builtin_cpu_is("amd"));
+#else
   return false;
+#endif
 }
 
 // The same for a loop with next to no arithmetic, which AMD's processors follow faster without.
