@@ -63,6 +63,22 @@ def test_a_mean_is_taken_for_each_operator_apart():
     assert figures("a,b", mean=True) == pytest.approx((2, 9))
 
 
+def test_a_pooled_mean_is_over_all_operators():
+    assert figures("a,b", mean=True, pooled=True) == pytest.approx([36 ** (1 / 3)] * 2)
+
+
+def test_the_atlas_outlines_each_cell_that_beats_tuned(tmp_path):
+    speeds = {"tuned": Speed(0, 2e12), "torch": Speed(0, 3e12), "jax": Speed(0, 1e12)}
+    hardware = CUDA._replace(strategies=speeds)
+    document = result([hardware], sizes=[2**28], geometries=[(128, 1), (4096, 1)], noise=0)
+    untimed(find(document, "jax", 2**28, "cuda:0"), "wrong")
+    write(tmp_path / "atlas-cuda-rows.json", document)
+    assert main([str(tmp_path), "--atlas", str(tmp_path / "plots")]) == 0
+    [chart] = (path.read_text() for path in (tmp_path / "plots").iterdir())
+    assert chart.count("stroke: #d55e00") == 2
+    assert chart.count(">wrong<") == 1
+
+
 def test_ceiling_and_bandwidth_need_no_rival():
     assert figures(CEILING, CASES[:1]) == (0.5, 0.5)
     assert figures(BANDWIDTH, CASES[:1]) == (4, 4)

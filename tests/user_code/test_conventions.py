@@ -137,3 +137,19 @@ def test_a_function_that_the_device_lacks_is_named(bench):
 def test_a_cuda_header_is_taken_for_cuda(bench):
     file = bench.write("k.cuh", (bench.folder / "starter.cu").read_text())
     assert "runs on cuda devices" in bench("reduce", "--kernel", file, "--device=host", status=2)
+
+
+@pytest.mark.parametrize(
+    ("entry", "flags"),
+    [
+        ("two_each", "--args x,out,n32,scratch --param ITEMS=2"),
+        ("shuffled<int>", "--type i32 --args out,x,n --finish direct --param GROUPS="),
+    ],
+)
+def test_a_whole_cuda_program_runs(bench, root, entry, flags):
+    if "cuda:0" not in bench("devices"):
+        pytest.skip("there is no CUDA device")
+    file = shutil.copy(root / "tests/user_code/corpus/whole_program.cu", bench.folder)
+    output = bench("reduce", "--kernel", file, "--entry", entry, SIZE, "--out=out.json")
+    assert f"using {flags}" in output
+    assert {case["status"] for case in bench.cases()} == {"ok"}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from .targets import CEILING, SAME_BITS, Experiment, Target, on_device
 
 
-class _Sweep(NamedTuple):
+class Sweep(NamedTuple):
     """Matrices of several widths, reduced along one axis."""
 
     name: str
@@ -23,13 +23,13 @@ class _Sweep(NamedTuple):
 
 
 # The f32 sum gets every width, and odd neighbours of the round ones. Other operators get a few.
-_SHORT_ROWS = _Sweep("rows", 1, "2 3 7 8 32 33 100 128 768 1023 1024 4096 4097 50257")
+_SHORT_ROWS = Sweep("rows", 1, "2 3 7 8 32 33 100 128 768 1023 1024 4096 4097 50257")
 _ROWS = _SHORT_ROWS._replace(widths=f"{_SHORT_ROWS.widths} 2^17 2^20 2^24")
-_COLUMNS = _Sweep("columns", 0, "2 3 7 8 32 33 128 1023 1024 4096 50257 2^17 2^20 2^24")
-_FEW_ROWS = _Sweep("rows", 1, "3 32 100 1024 50257 2^24")
-_FEW_COLUMNS = _Sweep("columns", 0, "3 32 1023 2^17 2^24")
-_CPU_ROWS = _Sweep("rows", 1, "2 3 8 32 33 100 1024 2^20 2^22")
-_CPU_COLUMNS = _Sweep("columns", 0, "2 3 8 32 33 100 1024 2^20")
+_COLUMNS = Sweep("columns", 0, "2 3 7 8 32 33 128 1023 1024 4096 50257 2^17 2^20 2^24")
+_FEW_ROWS = Sweep("rows", 1, "3 32 100 1024 50257 2^24")
+_FEW_COLUMNS = Sweep("columns", 0, "3 32 1023 2^17 2^24")
+_CPU_ROWS = Sweep("rows", 1, "2 3 8 32 33 100 1024 2^20 2^22")
+_CPU_COLUMNS = Sweep("columns", 0, "2 3 8 32 33 100 1024 2^20")
 _SEGMENTS = "--segments uniform:16,uniform:256,uniform:8192,power_law,one_giant"
 
 _ON_GPU = "--data normal --benchmark_repetitions 3"
@@ -76,7 +76,7 @@ def _cuda_sums() -> Iterator[Experiment]:
         on_device(f"sum f32, 1 GiB, cancel, {in_doubt} from 32", "tuned", 0.1, strategy="exact"))
 
 
-def _cuda_operators(sweep: _Sweep) -> Iterator[Experiment]:
+def _cuda_operators(sweep: Sweep) -> Iterator[Experiment]:
     name, flags = sweep.name, f"{_ON_GPU} {sweep.flags}"
     yield _cuda(f"{name}-moments", f"--strategy tuned,exact --op mean,var --size 2^28 {flags}",
         Target(f"var f32, 1 GiB, {sweep}", CEILING, 0.85, ops="var"),
@@ -99,14 +99,14 @@ def _cuda_segment_operators() -> Iterator[Experiment]:
         on_device("sum, mean, var f64, 1 GiB, 5 kinds of segments", "tuned", 0.6, strategy="exact"))
 
 
-def _opencl_gpu(sweep: _Sweep) -> Experiment:
+def _opencl_gpu(sweep: Sweep) -> Experiment:
     return Experiment(f"opencl-gpu-{sweep.name}", "opencl", "gpu",
         f"--strategy tuned --op sum --size 2^28 {_ON_GPU} {sweep.flags}", (
         on_device(f"sum f32, 1 GiB, {sweep}", "tuned", 0.9, rivals_from=f"cuda-{sweep.name}-sum"),
     ))
 
 
-def _cpu(sweep: _Sweep) -> Iterator[Experiment]:
+def _cpu(sweep: Sweep) -> Iterator[Experiment]:
     name, flags, sums = sweep.name, f"{_ON_CPU} {sweep.flags}", f"sum f32, 256 MiB, {sweep}"
     yield Experiment(f"opencl-cpu-{name}", "opencl", "cpu", f"--strategy tuned --op sum {flags}", (
         Target(sums, CEILING, 0.5),

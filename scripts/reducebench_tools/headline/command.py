@@ -2,6 +2,7 @@
 
 import argparse
 import gzip
+import os
 import shlex
 import subprocess
 import sys
@@ -16,14 +17,16 @@ from pathlib import Path
 from .. import text
 from ..cli import Parser, make_folder, say, write_file
 from ..errors import InputError
+from ..grouping import group_by
 from ..model import Case, Device, Run
 from ..reader import read_run
 from ..table import Cell, Table
-from . import axes_and_segments, python_calls, whole_arrays
+from . import atlas, axes_and_segments, python_calls, whole_arrays
+from .atlas_chart import atlas_chart
 from .measure import Reached, agreement, reached, selected
 from .targets import BANDWIDTH, CEILING, HOST_CEILING, SAME_BITS, Experiment, Target
 
-EXPERIMENTS = (*whole_arrays.EXPERIMENTS, *axes_and_segments.EXPERIMENTS)
+EXPERIMENTS = (*whole_arrays.EXPERIMENTS, *axes_and_segments.EXPERIMENTS, *atlas.EXPERIMENTS)
 
 _NAMES = [e.name for e in EXPERIMENTS] + [e.name for e in python_calls.EXPERIMENTS]
 _EPILOG = f"""experiments:
@@ -47,7 +50,10 @@ def _reducebench(program: Path, arguments: list[str], out: Path) -> bool:
     plain.unlink(missing_ok=True)
     try:
         subprocess.run(
-            [program, *arguments, "--out", plain], stdout=subprocess.DEVNULL, check=False
+            [program, *arguments, "--out", plain],
+            stdout=subprocess.DEVNULL,
+            env=os.environ | {"REDUCEBENCH_PYTHON": sys.executable},  # for the frameworks
+            check=False,
         )
     except OSError as error:
         raise InputError(f"cannot run {program}: {error.strerror}") from None
@@ -163,6 +169,14 @@ def _rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
             ]
 
 
+def _draw_atlases(folder: Path, plots: Path) -> None:
+    runs = filter(None, (_read(experiment.name, folder) for experiment in atlas.EXPERIMENTS))
+    cases = [case for run in runs for case in run.cases]
+    for hardware, own in group_by(cases, lambda case: case.device.hardware).items():
+        make_folder(plots)
+        write_file(plots / f"atlas-{text.slug(hardware)}.svg", atlas_chart(own))
+
+
 def _job(options: argparse.Namespace) -> int:
     starts, folder = tuple(options.only.split(",")), options.folder
     experiments = [e for e in EXPERIMENTS if e.name.startswith(starts)]
@@ -172,6 +186,9 @@ def _job(options: argparse.Namespace) -> int:
     if options.list:
         say(f"{experiment.name}: {experiment.flags}" for experiment in experiments)
         say(f"{experiment.name}: {shlex.join(experiment.command)}" for experiment in in_python)
+        return 0
+    if options.atlas:
+        _draw_atlases(folder, options.atlas)
         return 0
     refused = []
     if not options.read:
@@ -197,5 +214,6 @@ def main(argv: Sequence[str] | None = None) -> int:
     parser.add_argument("--only", default="", help="the starts of experiments' names, with commas")
     parser.add_argument("--list", action="store_true", help="run nothing; list the experiments")
     parser.add_argument("--read", action="store_true", help="run nothing; read the folder")
+    parser.add_argument("--atlas", type=Path, help="run nothing; draw the atlas into this folder")
     parser.add_argument("--program", type=Path, default="reducebench", help="the one to run")
     return parser.run(_job, argv)

@@ -63,7 +63,8 @@ def reached(target: Target, cases: list[Case], rivals: list[Case]) -> Reached | 
     figures = [figure for _, figure in known]
     if target.mean and lowest:
         families = group_by(known, lambda entry: entry[0].problem and entry[0].problem.family)
-        figures = [geometric_mean(figure for _, figure in own) for own in families.values()]
+        groups = [known] if target.pooled else list(families.values())
+        figures = [geometric_mean(figure for _, figure in own) for own in groups]
     return Reached(min(figures), max(figures), weakest)
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import math
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ class Target(NamedTuple):
     rival: str  # without one, the bound is the most seconds that a call may take
     bound: float
     mean: bool = False
+    most: float = math.inf
 
 
 class Experiment(NamedTuple):
@@ -34,6 +36,10 @@ class Experiment(NamedTuple):
         module = f"{__package__}.time_python"
         return [*self.launcher, sys.executable, "-m", module, self.name.removeprefix("python-")]
 
+
+_SAME_TIME = Target(
+    "timers", "our timing of each framework, 1 GiB", "its own timer", 0.95, most=1.05
+)
 
 EXPERIMENTS = (
     Experiment(
@@ -74,6 +80,7 @@ EXPERIMENTS = (
             Target("first call, warm", "first call, warm kernel cache", "", 0.3),
         ),
     ),
+    Experiment("python-timers", "True", (), (_SAME_TIME,)),
 )
 
 
@@ -99,9 +106,9 @@ def rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
         yield [
             timed[0]["device"] if timed else "",
             "Python",
-            f"{target.label}, wall time",
+            target.label if target.most < math.inf else f"{target.label}, wall time",
             target.rival,
-            _shown(target, target.bound),
+            " to ".join(_shown(target, f) for f in (target.bound, target.most) if f < math.inf),
             _outcome(target, cases) if cases else Cell("no case: missed", tone="bad"),
         ]
 
@@ -115,7 +122,7 @@ def _outcome(target: Target, cases: list[dict[str, str]]) -> Cell:
     if target.rival:
         ratios = {c["case"]: float(c["rival_seconds"]) / float(c["seconds"]) for c in cases}
         figures = [geometric_mean(ratios.values())] if target.mean else sorted(ratios.values())
-        missed = figures[0] < target.bound
+        missed = figures[0] < target.bound or figures[-1] > target.most
         if len(figures) > 1:
             detail = f"lowest: {min(ratios, key=ratios.__getitem__)}"
     else:

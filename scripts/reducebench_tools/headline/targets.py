@@ -23,6 +23,7 @@ class Target:
     powers: tuple[int, int] = (0, 48)  # of two: the smallest and the largest n
     widths: tuple[int, int] = (0, 2**48)  # the least and the greatest row length or column count
     mean: bool = False  # each operator and type's geometric mean over its cases, not its worst
+    pooled: bool = False  # one mean over all operators and types
     clock: str = "wall"
     rivals_from: str = ""  # another experiment, whose run on the same hardware has the rivals
 

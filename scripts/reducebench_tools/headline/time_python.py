@@ -20,6 +20,8 @@ import numpy as np
 
 import reducebench as rb
 
+from .own_timers import both_timings
+
 Call = Callable[[], object]
 Row = tuple[str, str, float, float]  # group, case, our seconds, the rival's
 
@@ -108,8 +110,13 @@ def cuda() -> Iterator[Row]:
             yield f"first call, {cache}", "sum", float(seconds), 0
 
 
+def timers() -> Iterator[Row]:
+    for framework, ours, own in both_timings():
+        yield "timers", framework, ours, own
+
+
 def _device(experiment: str) -> str:
-    if experiment == "cuda":
+    if experiment == "cuda" or (experiment == "timers" and "torch" in sys.modules):
         import torch
 
         return f"{torch.cuda.get_device_name()}, PyTorch {torch.__version__}"
@@ -118,5 +125,5 @@ def _device(experiment: str) -> str:
 
 
 if __name__ == "__main__":
-    timed = {"host": host, "mpi": mpi, "cuda": cuda}[sys.argv[1]]()
+    timed = {"host": host, "mpi": mpi, "cuda": cuda, "timers": timers}[sys.argv[1]]()
     csv.writer(sys.stdout).writerows((_device(sys.argv[1]), *row) for row in timed)

@@ -194,14 +194,14 @@ def _figure(chart: Chart, palette: Palette, titled: bool) -> Figure:
 
 
 @contextmanager
-def _house_style(salt: str) -> Iterator[None]:
+def house_style(salt: str) -> Iterator[None]:
     settings = _SETTINGS | {"svg.hashsalt": salt}
     with matplotlib.style.context(["default", settings]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         yield
 
 
-def _save(figure: Figure, form: str) -> bytes:
+def save(figure: Figure, form: str) -> bytes:
     out = io.BytesIO()
     undated = {"Date": None, "Creator": None, "Format": None, "Type": None}
     figure.savefig(out, format=form, dpi=160, metadata=undated if form == "svg" else None)
@@ -210,14 +210,14 @@ def _save(figure: Figure, form: str) -> bytes:
 
 def image(chart: Chart, palette: Palette, form: str) -> bytes:
     """An SVG or PNG file that stands alone."""
-    with _house_style("reducebench"):
-        return _save(_figure(chart, palette, titled=True), form)
+    with house_style("reducebench"):
+        return save(_figure(chart, palette, titled=True), form)
 
 
 def inline_svg(chart: Chart, palette: Palette, name: str) -> str:
     """An element for a page, whose ids `name` keeps apart from those of other charts."""
-    with _house_style(name):
-        svg = _save(_figure(chart, palette, titled=False), "svg").decode()
+    with house_style(name):
+        svg = save(_figure(chart, palette, titled=False), "svg").decode()
     svg = svg[svg.index("<svg") :]
     svg = re.sub(
         r'(?<=<g) id="[\w.]+"| xmlns(?::\w+)?="[^"<>]*"(?=[^<>]*>)|<style.*?</style>', "", svg

@@ -1,0 +1,32 @@
+"""The atlas: our strategies beside every framework, over rows and columns."""
+
+from collections.abc import Iterator
+
+from .axes_and_segments import Sweep
+from .targets import Experiment, Target
+
+_OPERATORS = ("sum", "argmax", "var", "logsumexp")
+_WIDTHS = "3 128 4096 2^20"
+# Some frameworks take a second over a GiB.
+_FLAGS = f"--op {','.join(_OPERATORS)} --data normal --budget 2 --benchmark_repetitions 3"
+
+
+# fmt: off
+def _experiments(sweep: Sweep) -> Iterator[Experiment]:
+    flags, cells = f"{_FLAGS} {sweep.flags}", f"{', '.join(_OPERATORS)} f32, {sweep}"
+    # JAX has no device time, so all are held to the wall's.
+    frameworks = "torch,torch_compile,jax,cupy"
+    yield Experiment(f"atlas-cuda-{sweep.name}", "cuda", "gpu",
+        f"--strategy tuned,exact,cub,{frameworks} --size 2^28 {flags}", (
+        Target(f"{cells}, 1 GiB", frameworks, 0.9),
+        Target("the same, mean of all", frameworks, 1.05, mean=True, pooled=True),
+    ))
+    yield Experiment(f"atlas-host-{sweep.name}", "host", "cpu",
+        f"--strategy tuned,exact,numpy --size 2^26 {flags}", (
+        Target(f"{cells}, 256 MiB", "numpy", 0.9),
+        Target("the same, mean of all", "numpy", 1.05, mean=True, pooled=True),
+    ))
+# fmt: on
+
+
+EXPERIMENTS = (*_experiments(Sweep("rows", 1, _WIDTHS)), *_experiments(Sweep("columns", 0, _WIDTHS)))
