@@ -62,9 +62,15 @@ Problem Workload::problem() const {
   return {.op = op, .type = type, .geometry = geometry, .ddof = ddof};
 }
 
+bool Workload::can_be_exported() const {
+  return is_whole() || (axis && std::min(problem().outputs(), problem().length()) >= 2);
+}
+
 std::uint64_t Workload::bytes() const {
   const Problem all = problem();
-  return all.element_bytes() + (is_whole() ? 0 : all.offsets_bytes() + all.output_bytes());
+  if (is_whole()) return all.element_bytes();
+  const std::uint64_t unread = segments.left_out * info(type).bytes * info(op).inputs();
+  return all.element_bytes() - unread + all.offsets_bytes() + all.output_bytes();
 }
 
 Workload Workload::without_geometry() const {

@@ -31,8 +31,6 @@ struct Data {
 // The extents of an array in C order.
 using Shape = std::vector<std::uint64_t>;
 
-inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
-
 std::string shape_text(const Shape& shape);  // "4096x1024"
 // Throws UsageError if the extents other than 0 make more than kMostElements.
 std::uint64_t elements_in(const Shape& shape);
@@ -61,6 +59,8 @@ struct Workload {
   [[nodiscard]] FunctionForm function_form() const {
     return {shape.empty() ? Shape{n} : shape, axis, segments.given(), ddof};
   }
+  // A whole array, or two or more outputs along an axis, each of two or more elements.
+  [[nodiscard]] bool can_be_exported() const;
   // What any strategy must read and write.
   [[nodiscard]] std::uint64_t bytes() const;
   // What is left without the size, the shape, the axis and the segments.

@@ -35,9 +35,9 @@ Schedule schedule_export(const Options& options, Session& session) {
         "docs/library.md shows");
   }
   if (selection.ops.empty()) selection.ops = {arrays_in(selection) == 2 ? "dot" : "sum"};
-  const bool has_size =
-      !selection.sizes.empty() || !selection.files.empty() ||
-      (!selection.shapes.empty() && selection.shapes.front().find('n') == std::string::npos);
+  const bool has_size = !selection.sizes.empty() || !selection.files.empty() ||
+                        (!selection.shapes.empty() &&
+                         selection.shapes.front().find_first_of("nN") == std::string::npos);
   if (!has_size) selection.sizes = {"2^24"};
   Schedule schedule = make_schedule(selection, session.selected, session.catalogue);
   require_work(schedule);
@@ -49,8 +49,7 @@ Schedule schedule_export(const Options& options, Session& session) {
         "export takes one reduction: give one --op, --type, --size, --shape and --data");
   }
   const Workload& workload = schedule.front().workload;
-  if (const Problem problem = workload.problem();
-      workload.axis && std::min(problem.outputs(), problem.length()) < 2) {
+  if (!workload.can_be_exported()) {
     throw UsageError(
         fmt::format("--shape {}: export needs two or more outputs, each of two or more elements",
                     shape_text(workload.shape)));

@@ -77,6 +77,7 @@ void infer(KernelFile& file, Options& options, Session& session) {
     refuse_kernel(file.path,
                   fmt::format("no usual way to call it works. With{}, {}", flags, found.mishap));
   }
+  if (!found.mishap.empty()) print_line(stderr, fmt::format("{}: {}", file.path, found.mishap));
   if (!flags.empty())
     print_line(stderr,
                fmt::format("{}: {}{}", file.path, found.is_guess ? "guessing" : "using", flags));

@@ -27,7 +27,8 @@ void select_kernels(Options& options) {
   if (!axis && selection.segments.empty() &&
       std::ranges::any_of(options.kernels, &KernelFile::takes_matrix))
     axis = -1;
-  const bool compares = options.command == "run" || options.command == "reduce";
+  const bool compares =
+      options.command == "run" || (options.command == "reduce" && options.settings.save.empty());
   if (compares && selection.strategies.empty()) selection.strategies = {"tuned"};
   for (const KernelFile& file : options.kernels) selection.strategies.push_back(file.name);
 }

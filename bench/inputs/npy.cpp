@@ -13,7 +13,6 @@ namespace rb {
 namespace {
 
 constexpr std::size_t kLongestHeader = 65535;
-constexpr std::size_t kMostAxes = 64;
 
 std::string dtype_name(std::string_view code) {
   static const std::map<char, std::string_view> kKinds = {

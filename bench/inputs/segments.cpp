@@ -21,7 +21,6 @@ namespace rb {
 namespace {
 
 constexpr std::uint64_t kMostSegments = std::uint64_t{1} << 30;
-constexpr std::uint64_t kLongestSegment = std::uint64_t{1} << 48;
 constexpr const char* kSegmentChoices = "a file of offsets, uniform:MAX, power_law or one_giant";
 
 // Of each segment in turn, before they are rounded down.
@@ -45,9 +44,9 @@ Lengths lengths_of(const std::string& generator, std::uint64_t n, std::uint64_t 
     return {by_index([=](std::uint64_t k) { return k == n / 4096 ? giant : 1024; }), 2048};
   }
   const auto most = parse_number<std::uint64_t>(generator.substr(generator.find(':') + 1));
-  if (!generator.starts_with("uniform:") || !most || *most < 1 || *most > kLongestSegment) {
+  if (!generator.starts_with("uniform:") || !most || *most < 1 || *most > kMostElements) {
     throw UsageError(fmt::format("--segments '{}': give {}, where MAX is from 1 to {}", generator,
-                                 kSegmentChoices, format_count(kLongestSegment)));
+                                 kSegmentChoices, format_count(kMostElements)));
   }
   const double choices = small_to_double(*most + 1);
   return {by_index([=](std::uint64_t k) { return unit(k) * choices; }), (choices - 1) / 2};
@@ -152,8 +151,10 @@ std::uint64_t offset_at(const Source& offsets, std::uint64_t k) {
 
 Segments counted(Segments segments, std::uint64_t n, std::uint64_t seed) {
   if (!segments.file.empty()) {
-    const auto [type, bytes, read] = checked_offsets(segments, n);
-    segments.count = bytes.size() / info(type).bytes - 1;
+    auto [type, bytes, read] = checked_offsets(segments, n);
+    const SourcePtr offsets = source_from_bytes(type, std::move(bytes));
+    segments.count = offsets->size() - 1;
+    segments.left_out = n - (offset_at(*offsets, segments.count) - offset_at(*offsets, 0));
     segments.type = type;
     segments.read = read;
     return segments;
@@ -187,12 +188,12 @@ SourcePtr offsets_of(const Segments& segments, std::uint64_t n, std::uint64_t se
 }
 
 std::uint64_t elements_needed(const Segments& segments) {
-  auto [type, bytes, read] = read_offsets(segments, kLongestSegment);
+  auto [type, bytes, read] = read_offsets(segments, kMostElements);
   const SourcePtr offsets = source_from_bytes(type, std::move(bytes));
   std::uint64_t most = 0;
   for (std::uint64_t k = 0; k < offsets->size(); ++k) {
     // Any other is left for counted() to refuse.
-    if (const auto offset = offset_at(*offsets, k); offset <= kLongestSegment)
+    if (const auto offset = offset_at(*offsets, k); offset <= kMostElements)
       most = std::max(most, offset);
   }
   return most;

@@ -19,6 +19,7 @@ struct Segments {
   std::string read{};  // what was made of the file
   std::uint64_t count = 0;
   Type type = Type::i32;
+  std::uint64_t left_out = 0;  // elements before the first offset or after the last
 
   [[nodiscard]] bool given() const { return !generator.empty() || !file.empty(); }
   friend bool operator==(const Segments&, const Segments&) = default;

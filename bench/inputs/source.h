@@ -11,6 +11,9 @@
 
 namespace rb {
 
+inline constexpr std::uint64_t kMostElements = std::uint64_t{1} << 48;
+inline constexpr std::size_t kMostAxes = 64;
+
 // An array that is read in pieces, so that the device's copy is the only whole one in memory.
 class Source {
  public:
@@ -37,6 +40,12 @@ struct Sources {
   SourcePtr y;
   SourcePtr offsets;  // null but for segments
 };
+
+// Somewhere to read a piece into. The store is kept for the next piece.
+inline std::span<std::byte> room_in(std::vector<std::byte>& store, std::uint64_t bytes) {
+  if (store.size() < bytes) store.resize(bytes);
+  return std::span(store).first(bytes);
+}
 
 SourcePtr source_from_bytes(Type type, std::vector<std::byte> bytes);
 

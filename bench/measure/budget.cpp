@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "inputs/computed.h"
+#include "inputs/segments.h"
 
 namespace rb {
 namespace {
@@ -21,12 +22,8 @@ Subject with_fewer_segments(Subject subject, std::uint64_t factor) {
   const Type type = subject.offsets->type();
   const std::uint64_t count = ceil_div(whole.outputs(), factor);
   const Filler<std::uint64_t> fill = [=, all = subject.offsets](std::uint64_t first, auto cuts) {
-    for (std::uint64_t& cut : cuts) {
-      cut = 0;
-      all->read(std::min(first++ * factor, whole.outputs()),
-                std::as_writable_bytes(std::span(&cut, 1)).first(info(type).bytes));
-      cut /= factor;
-    }
+    for (std::uint64_t& cut : cuts)
+      cut = offset_at(*all, std::min(first++ * factor, whole.outputs())) / factor;
   };
   subject.problem.geometry = Geometry::segments(whole.n() / factor, count, type);
   subject.offsets = computed(type, count + 1, fill);

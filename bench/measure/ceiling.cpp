@@ -62,11 +62,12 @@ Calibration calibrate(InputBuffer& buffer) {
 }
 
 std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier,
-                                             const PreparedCases& cases, bool cold,
+                                             const PreparedCases& cases, const Workload& workload,
                                              const Settings& settings,
                                              const Calibration& calibration) {
   const DeviceInfo& device = buffer.device().info();
-  const std::uint64_t bytes = buffer.problem().bytes();
+  const std::uint64_t bytes = workload.bytes();
+  const bool cold = workload.cold;
   const bool calibrated = calibration.bytes_per_second > 0;
   std::optional<PreparedCase> evictor;
   if (cold && calibrated && needs_eviction(buffer)) {

@@ -16,7 +16,7 @@ Calibration calibrate(InputBuffer& buffer);
 // Times those of the cases that passed, on the copies in the buffer, beside the read-only
 // kernels that they are measured against. Returns warnings about what may have spoilt the timing.
 std::vector<std::string> time_beside_ceiling(InputBuffer& buffer, Verifier& verifier,
-                                             const PreparedCases& cases, bool cold,
+                                             const PreparedCases& cases, const Workload& workload,
                                              const Settings& settings,
                                              const Calibration& calibration);
 

@@ -116,13 +116,18 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
   if (!runnable.empty()) {
     const Thoroughness within_budget{settings.budget * kTrialsShare};
     verify_patterns(buffer_, problem, workload.data.seed, trusted, within_budget);
+    const auto try_users_further = [&] {
+      verify_patterns(buffer_, problem, workload.data.seed + 1, users,
+                      {kUsersSecondsAfterwards, ceil_div(problem.length(), kFurtherPlaces)});
+    };
+    if (!settings.timed) try_users_further();  // so that no wrong answer is saved
     Verifier verifier(buffer_, problem, sources, settings.tolerance);
     verifier.examine(runnable);
     if (!settings.save.empty()) save_outputs(*runnable.front(), workload, settings.save);
     if (settings.timed) {
       buffer_.replicate(span);
       report.warnings =
-          time_beside_ceiling(buffer_, verifier, runnable, workload.cold, settings, calibration);
+          time_beside_ceiling(buffer_, verifier, runnable, workload, settings, calibration);
     }
     // Only a pattern can show that a sum has begun to go wrong since it was verified.
     std::erase_if(trusted, [&](const PreparedCase* prepared) {
@@ -131,8 +136,7 @@ GroupReport Harness::run(const CaseGroup& group, const Catalogue& catalogue,
                  within_budget.seconds;
     });
     verify_patterns(buffer_, problem, workload.data.seed, trusted, {0});
-    verify_patterns(buffer_, problem, workload.data.seed + 1, users,
-                    {kUsersSecondsAfterwards, ceil_div(problem.length(), kFurtherPlaces)});
+    if (settings.timed) try_users_further();
     std::erase_if(runnable,
                   [](const PreparedCase* prepared) { return !prepared->outcome.stands(); });
     if (settings.batches) measure_batch_invariance(buffer_, runnable, workload.data.seed);

@@ -18,11 +18,6 @@ namespace {
 // Small enough to stay in a cache between being made, checked and uploaded.
 constexpr std::uint64_t kPieceBytes = 4 << 20;
 
-std::span<std::byte> room_in(std::vector<std::byte>& store, std::uint64_t bytes) {
-  if (store.size() < bytes) store.resize(bytes);
-  return std::span(store).first(bytes);
-}
-
 }  // namespace
 
 void InputBuffer::reserve(std::uint64_t bytes) {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <tuple>
@@ -46,7 +47,9 @@ void OutputsJudge::add_as(std::uint64_t first, std::span<const Expected> truths,
       any_measured = true;
       squared_errors += error * error;
       squared_truths += truth * truth;
-      if (truth != 0 || error == 0) ulps = standard_.in_ulps(error, expected);
+      // A missed zero has no error in ULPs, but is worse than an exact answer.
+      ulps = truth != 0 || error == 0 ? standard_.in_ulps(error, expected)
+                                      : std::max(ulps, std::numeric_limits<long double>::min());
     }
     if (status > worst.status || (status == worst.status && ulps > worst.ulps))
       worst = {status, ulps, first + k, expected, answer};

@@ -41,8 +41,8 @@ class Tile {
   void read(const Strip& strip, std::uint64_t first, std::uint64_t rows) {
     const std::size_t size = rows * strip.outputs * bytes_;
     for (std::size_t k = 0; k < 2 && arrays_[k] != nullptr && size > 0; ++k) {
-      const auto to = room(stores_[k], count_ * bytes_ + size).last(size);
-      const auto as_stored = strip.outputs == 1 ? to : room(spare_, size);
+      const auto to = room_in(stores_[k], count_ * bytes_ + size).last(size);
+      const auto as_stored = strip.outputs == 1 ? to : room_in(spare_, size);
       const std::size_t piece = strip.outputs == width_ ? size : strip.outputs * bytes_;
       for (std::size_t row = 0; row * piece < size; ++row)
         arrays_[k]->read(strip.start + (first + row) * width_,
@@ -60,11 +60,6 @@ class Tile {
   [[nodiscard]] Oracle::Elements all(int array) const { return elements(array, 0, count_); }
 
  private:
-  static std::span<std::byte> room(std::vector<std::byte>& store, std::size_t bytes) {
-    if (store.size() < bytes) store.resize(bytes);
-    return std::span(store).first(bytes);
-  }
-
   std::array<const Source*, 2> arrays_;
   std::size_t bytes_;
   std::uint64_t width_;

@@ -51,6 +51,7 @@ bool is_larger_of_same_kind(Workload next, const Workload& last) {
   if (!next.shape.empty() && !last.shape.empty()) next.shape[0] = last.shape[0];
   next.segments.count = last.segments.count;
   next.segments.type = last.segments.type;
+  next.segments.left_out = last.segments.left_out;
   return next == last;
 }
 
@@ -60,7 +61,9 @@ double correct_digits(const Record& record) {
   const Outcome& outcome = record.outcome;
   if (outcome.relative_error) return -std::log10(*outcome.relative_error);
   // What is left has no rounding to measure, or missed a true answer of zero.
-  return definition(record.workload.op).adds() && outcome.value != outcome.expected ? 0 : HUGE_VAL;
+  const Definition& meaning = definition(record.workload.op);
+  const bool rounds = meaning.adds() || meaning.is_statistic();
+  return rounds && outcome.value != outcome.expected ? 0 : HUGE_VAL;
 }
 
 bool is_implausible(const Record& record) {

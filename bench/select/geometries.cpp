@@ -11,7 +11,6 @@
 namespace rb {
 namespace {
 
-constexpr std::size_t kMostDimensions = 64;
 // Of rows, or counts of columns. Some are odd, and some are those of well-known models.
 constexpr auto kSweptLengths =
     std::to_array<std::uint64_t>({3, 8, 32, 128, 768, 4096, 50257, 1 << 20, 1 << 24});
@@ -87,8 +86,7 @@ Geometries::Pattern::Pattern(std::string given) : text(std::move(given)) {
     if (factor == "n" && std::exchange(free, factors.size())) refuse("has more than one n");
     factors.push_back(factor == "n" ? 1 : parse_size(fmt::format("--shape {}:", text), factor));
   }
-  if (factors.size() > kMostDimensions)
-    refuse(fmt::format("has more than {} dimensions", kMostDimensions));
+  if (factors.size() > kMostAxes) refuse(fmt::format("has more than {} dimensions", kMostAxes));
   if (elements_in(factors) == 0 && free) refuse("has a factor of 0, so any n would fit");
 }
 
@@ -150,7 +148,9 @@ std::vector<Workload> Geometries::of_generated(const Workload& workload,
                                    format_count(least), format_count(sizes.back())));
     }
     for (const std::uint64_t size : pattern.free ? sizes : std::vector{least}) {
-      if (size >= least) all.push_back(shaped(workload, pattern.within(size)));
+      const bool is_swept_row = patterns_.empty() && least > kSweptLengths.front();
+      if (size >= (is_swept_row ? 2 * least : least))
+        all.push_back(shaped(workload, pattern.within(size)));
     }
     require_few_enough(all.size());
   }

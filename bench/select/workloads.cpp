@@ -144,13 +144,14 @@ std::vector<Workload> samples_of_geometries(const DeviceInfo& device) {
   Workload sum{.device = device.id};
   sum.n = std::max(default_sizes(sum, device).back() / (device.shares_host_memory() ? 16 : 1),
                    kWidth * kWidth);
-  std::vector<Workload> samples(3, sum);
-  for (const int axis : {1, 0}) {
-    samples[1 - axis].shape = {sum.n / kWidth, kWidth};
-    samples[1 - axis].axis = axis;
-  }
-  samples.back().segments = counted({.generator = "power_law"}, sum.n, sum.data.seed);
-  return samples;
+  const auto along = [&](int axis) {
+    Workload matrix = sum;
+    matrix.axis = axis;
+    return shaped(matrix, {sum.n / kWidth, kWidth});
+  };
+  Workload segmented = sum;
+  segmented.segments = counted({.generator = "power_law"}, sum.n, sum.data.seed);
+  return {along(1), along(0), segmented};
 }
 
 }  // namespace

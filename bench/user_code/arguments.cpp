@@ -55,7 +55,8 @@ Argument parse_argument(const std::string& word, const Params& launch) {
 std::string pointer_fault(const KernelParameter& parameter, Type type, bool is_input) {
   const auto found = built_in_type(parameter.type);
   const std::string wanted = scalar_name(type);
-  const bool is_bits = type == Type::f16 && found && found->scalar == "ushort";
+  const bool is_bits = type == Type::f16 && found && found->scalar == "ushort" &&
+                       parameter.declaration.find("bfloat16") == std::string::npos;
   if (parameter.kind == Kind::global_pointer && (!found || found->scalar == wanted || is_bits)) {
     return "";
   }

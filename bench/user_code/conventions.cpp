@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <bit>
-#include <initializer_list>
 #include <map>
 #include <utility>
 
@@ -22,12 +21,6 @@ constexpr std::uint64_t kMostGroups = 1024;
 // At one element an item, this takes more work-groups than that, and so shows races.
 constexpr std::uint64_t kManyElements = 1 << 19;
 constexpr std::uint64_t kLargestProof = 4 * kManyElements;
-
-bool has_word(const std::string& code, std::initializer_list<const char*> starts) {
-  return std::ranges::any_of(tokens_of(code), [&](const std::string& word) {
-    return std::ranges::any_of(starts, [&](const char* start) { return word.starts_with(start); });
-  });
-}
 
 // The code without the bodies of the file's other kernels; all of it, if a macro defines the entry.
 std::string code_for(const std::string& entry, const std::string& text) {
@@ -54,7 +47,7 @@ Params with(Params params, const char* name, std::uint64_t value) {
 // A kernel that is called find_max is tried as max and argmax first.
 bool is_named_for(const std::string& entry, Op op) {
   const std::string_view name = info(op).name;
-  return lower(entry).find(name.substr(name.size() - 3)) != std::string::npos;
+  return lower(entry).find(name.substr(std::max(name.size(), 3UL) - 3)) != std::string::npos;
 }
 
 }  // namespace
@@ -104,7 +97,8 @@ std::string Conventions::why_none() const {
 bool Conventions::is_for_one_work_group() const {
   return !facts_.launch.contains("GROUPS") && !all_.empty() &&
          Arguments(all_.front().arguments).has_count(Form::whole) &&
-         !has_word(code_, {"get_group_id", "get_global", "blockIdx", "atom", "cooperative_groups"});
+         !has_word_starting(
+             code_, {"get_group_id", "get_global", "blockIdx", "atom", "cooperative_groups"});
 }
 
 bool Conventions::fits(const Convention& convention) const {
@@ -151,7 +145,8 @@ std::vector<Convention> Conventions::by_signature() const {
 std::vector<Finish> Conventions::finishes() const {
   if (search_.given.finish) return {*search_.given.finish};
   if (search_.file.takes_matrix()) return {Finish::host, Finish::direct};
-  if (has_word(code_, {"atom"}) || !has_word(code_, {"get_group_id", "get_local_id", "blockIdx"}))
+  if (has_word_starting(code_, {"atom"}) ||
+      !has_word_starting(code_, {"get_group_id", "get_local_id", "blockIdx"}))
     return {Finish::direct, Finish::host, Finish::items};
   return {Finish::host, Finish::direct, Finish::items};
 }
@@ -167,7 +162,7 @@ std::vector<Params> Conventions::plain_launches(const Convention& convention) co
                              (arguments.has(Argument::Role::out_index) ? 4 : 0);
   const std::uint64_t cells = std::bit_floor(facts_.local_bytes / cell);
   // A short array may have a cell for each warp, and a work-group of one warp would hide races.
-  const std::uint64_t fewest = has_word(code_, {"__shfl", "warp", "sub_group"}) ? 128 : 8;
+  const std::uint64_t fewest = has_word_starting(code_, {"__shfl", "warp", "sub_group"}) ? 128 : 8;
   const std::uint64_t size = value_of("GROUP_SIZE", {});
   std::vector<Params> launches = {usual};
   if (facts_.fixed.contains("GROUP_SIZE") || cells < fewest) return launches;

@@ -68,8 +68,10 @@ Tokens kernels_in(const std::string& source, std::map<std::string, Tokens>& name
     if (!searching) continue;
     if (tokens[k] == ")") --depth;
     if (tokens[k] != "(" || depth++ > 0 || tokens[k - 1].starts_with("__")) continue;
-    add_once(kernels, tokens[k - 1]);
-    names[tokens[k - 1]] = names_in_list(tokens, k);
+    if (tokens[k - 1] != ">") {  // which would end an instantiation
+      add_once(kernels, tokens[k - 1]);
+      names[tokens[k - 1]] = names_in_list(tokens, k);
+    }
     searching = false;
     depth = 0;
   }
@@ -78,11 +80,10 @@ Tokens kernels_in(const std::string& source, std::map<std::string, Tokens>& name
 
 // "unsigned int const*"
 KernelParameter cuda_parameter(const std::string& declaration) {
-  static const std::map<std::string, std::string> opencl_names = {{"longlong", "long"},
-                                                                  {"ulonglong", "ulong"},
-                                                                  {"__half", "half"},
-                                                                  {"__half2", "half2"},
-                                                                  {"__nv_bfloat16", "ushort"}};
+  static const std::map<std::string, std::string> opencl_names = {
+      {"longlong", "long"},     {"ulonglong", "ulong"},       {"__half", "half"},
+      {"__half2", "half2"},     {"__nv_bfloat16", "ushort"},  {"longlong2", "long2"},
+      {"ulonglong2", "ulong2"}, {"__nv_bfloat162", "ushort2"}};
   std::string type;
   for (const auto& token : tokens_of(declaration)) {
     if (token == "*" || token == "const" || token == "volatile" || token == "restrict") continue;

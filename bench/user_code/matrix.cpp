@@ -2,20 +2,15 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <array>
-
 #include "core/text.h"
 #include "jit/source_text.h"
 
 namespace rb {
 
 std::string default_per_output(const std::string& code) {
-  constexpr std::array kSigns = {"barrier", "work_group_",        "sub_group_", "__sync",
-                                 "__shfl",  "cooperative_groups", "atomic",     "atom_"};
-  const bool together = std::ranges::any_of(tokens_of(code), [&](const std::string& token) {
-    return std::ranges::any_of(kSigns, [&](const char* sign) { return token.starts_with(sign); });
-  });
+  const bool together =
+      has_word_starting(code, {"barrier", "work_group_", "sub_group_", "__sync", "__shfl",
+                               "cooperative_groups", "atomic", "atom_"});
   return together ? "group" : "item";
 }
 

@@ -106,6 +106,17 @@ std::uint64_t scratch_bytes(const Arguments& arguments, const Signature& signatu
   return widest > 0 ? widest : cell * (arguments.has(Role::out_index) ? 2 : 1);
 }
 
+// It gets its value from --entry, and a macro of its name would break its declaration.
+bool is_template_parameter(const std::string& code, const std::string& name) {
+  const auto tokens = tokens_of(code);
+  bool in_list = false;
+  for (std::size_t k = 1; k < tokens.size(); ++k) {
+    in_list = (in_list && tokens[k] != ">") || (tokens[k] == "<" && tokens[k - 1] == "template");
+    if (in_list && tokens[k] == name && word_length(tokens[k - 1]) > 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 UserStrategy::UserStrategy(StrategyInfo info, KernelFile file)
@@ -207,7 +218,7 @@ std::string UserStrategy::source(const Params& resolved) const {
       return mentions(one.second, wanted);
     };
     const bool is_wanted = mentions(code_, name) || std::ranges::any_of(resolved, names_it);
-    if (is_wanted && (!defined || defined->yields)) {
+    if (is_wanted && (!defined || defined->yields) && !is_template_parameter(code_, name)) {
       const bool may_be_word = name == kPerOutput && file_.takes_matrix();
       definitions += fmt::format(
           "#define {} {}\n", name,

@@ -13,11 +13,13 @@
 #include <algorithm>
 #include <array>
 #include <csignal>
+#include <cstdlib>
 #include <cstring>
 #include <filesystem>
 #include <system_error>
 #include <utility>
 
+#include "core/thread_pool.h"
 #include "machine/stopwatch.h"
 #include "machine/version.h"
 #include "worker/channel.h"
@@ -116,6 +118,8 @@ void Worker::start() {
   std::array<int, 2> ends{};
   checked(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()), "socketpair");
   heartbeat_->announce(Heartbeat::Phase::idle);
+  // NumPy and PyTorch read this as they load, and would take more threads than a container allows.
+  if (!python_.empty()) setenv("OMP_NUM_THREADS", std::to_string(default_threads()).c_str(), 0);
   const pid_t parent = getpid();
   process_ = checked(fork(), "fork");
   if (process_ == 0) become_worker(parent, ends[1], heartbeat_file_, argv.data());

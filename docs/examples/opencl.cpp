@@ -11,7 +11,7 @@ int main() {
   std::vector<float> values = {3, -9, 4, 1};
   const cl::CommandQueue commands = cl::CommandQueue::getDefault();
   const cl::Buffer x(commands, values.begin(), values.end(), true);
-  const cl::Buffer out(CL_MEM_WRITE_ONLY, sizeof(std::int64_t));
+  const cl::Buffer out(CL_MEM_READ_WRITE, sizeof(std::int64_t));
 
   const Queue queue = Queue::adopt(commands());
   const Plan plan(queue, {.op = Op::argmax, .type = Type::f32, .geometry = 4});

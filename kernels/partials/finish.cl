@@ -10,11 +10,9 @@
 // A total may be of 2^62 elements.
 #define COUNT_BITS 64
 #define STEP_BITS 2
-#include "lib/exact/cells.h"
+#include "lib/exact/local_cells.h"
 
-// An odd distance between the items' cells puts them in different banks.
-//@ let PITCH = CELLS / 2 * 2 + 1
-//@ let GROUP_SIZE = min(min(64, MAX_GROUP_SIZE), power_of_two_above(LOCAL_BYTES / (8 * PITCH) + 1) / 2)
+//@ let GROUP_SIZE = fitting_items
 #endif
 
 // It wraps.

@@ -12,6 +12,3 @@ def run(arguments: list[str], function: str, calls: Calls, /) -> tuple[str, byte
 
 def serve(calls: Calls, /) -> int:
     """Answers the main process until it goes away, and returns the exit status."""
-
-def default_threads() -> int:
-    """As many as the container allows."""

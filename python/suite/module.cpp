@@ -10,7 +10,6 @@
 
 #include "cli/commands.h"
 #include "cli/console/output.h"
-#include "core/thread_pool.h"
 #include "machine/version.h"
 #include "python_interpreter.h"
 #include "worker/interruption.h"
@@ -54,7 +53,6 @@ NB_MODULE(_suite, module) {
   module.attr("version") = kBuild.version;
   module.def("run", run);
   module.def("serve", serve_with);
-  module.def("default_threads", default_threads);
 }
 
 }  // namespace rb::python

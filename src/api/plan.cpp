@@ -79,12 +79,11 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
 
   if (is_host(device)) {
     // The host's queue holds nothing, so that callers never wait for one another.
-    thread_local std::vector<std::byte> spare;
-    if (workspace == nullptr) {
-      spare.resize(std::max<std::size_t>(spare.size(), needed + kArrayAlignment));
-      call.workspace.memory = spare.data();
-      call.workspace.bytes = spare.size();
-      align(call.workspace);
+    thread_local Buffer spare;
+    if (workspace == nullptr && needed > 0) {
+      if (spare.bytes < needed) spare = device.allocate(needed);
+      call.workspace.memory = address_of(spare);
+      call.workspace.bytes = spare.bytes;
     }
     return plan.reducer->enqueue(device, call);
   }

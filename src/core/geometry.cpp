@@ -22,10 +22,12 @@ std::uint64_t magnitude(std::int64_t stride) {
 
 // Throws unless every element lies at x[0] or after it.
 void require_within(const Dimensions& dimensions, std::uint64_t offset) {
+  std::uint64_t span = 0;
   std::uint64_t behind = 0;
   for (const auto& [extent, stride] : dimensions) {
     if (extent == 0) return;
     const std::uint64_t reach = addressable(extent - 1, magnitude(stride));
+    span = addressable(span + reach, 1);
     if (stride < 0) behind += reach;
   }
   if (behind <= addressable(offset, 1)) return;

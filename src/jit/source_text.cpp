@@ -65,4 +65,10 @@ bool mentions(const std::string& code, const std::string& name) {
   return std::ranges::count(tokens_of(code), name) > 0;
 }
 
+bool has_word_starting(const std::string& code, std::initializer_list<const char*> starts) {
+  return std::ranges::any_of(tokens_of(code), [&](const std::string& word) {
+    return std::ranges::any_of(starts, [&](const char* start) { return word.starts_with(start); });
+  });
+}
+
 }  // namespace rb

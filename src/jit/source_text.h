@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -22,5 +23,6 @@ std::string code_of(const std::string& text);
 
 // Whether `code` holds that identifier.
 bool mentions(const std::string& code, const std::string& name);
+bool has_word_starting(const std::string& code, std::initializer_list<const char*> starts);
 
 }  // namespace rb

@@ -34,6 +34,7 @@ TEST(Refusal, OfAPlan) {
   EXPECT_REFUSAL(UsageError, "integers, not f32", Geometry::segments(8, 2, Type::f32));
   EXPECT_REFUSAL(UsageError, "no axis 2", Geometry::along({4, 8}, 2));
   EXPECT_REFUSAL(UsageError, "2^56", Geometry::along({1ULL << 32, 1ULL << 32, 4}, 2));
+  EXPECT_REFUSAL(UsageError, "2^56", Geometry::over({2, 2}, {0, 1}, {1LL << 56, 1LL << 56}));
   EXPECT_REFUSAL(UsageError, "absent.json: it cannot be read", load_tuning("absent.json"));
 }
 

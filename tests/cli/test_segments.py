@@ -37,6 +37,12 @@ def test_it_says_which_lines_gave_no_offset():
     assert "passed over line 2 (empty)" in said
 
 
+def test_elements_outside_the_segments_do_not_count_as_read():
+    Path("cuts.txt").write_text("10\n20\n30\n")
+    case = result_of("reduce", HOST_SUM, "--segments cuts.txt --size 1000").case
+    assert case["bytes"] == 4 * (20 + 3 + 2)
+
+
 def test_offsets_from_a_pipe():
     script = f'echo 0,2 | "$0" reduce {HOST_SUM} --input x.npy --segments - --save o.npy'
     assert execute(["sh", "-c", script, PROGRAM]).returncode == 0

@@ -42,6 +42,12 @@ def test_a_right_function_is_ok_with_no_caveat(function, flags):
     assert [case["caveats"] for case in result.cases] == [[]]
 
 
+def test_a_file_of_offsets_sets_the_size():
+    np.save("cuts.npy", [0, 7, 150_000])
+    result = rb.verify(lambda x, offsets: rb.sum(x, offsets=offsets), segments="cuts.npy")
+    assert result.ok and result.cases[0]["n"] == 150_000
+
+
 @pytest.mark.parametrize(("shape", "axis"), [((1, 9), 1), ((9, 1), 0), ((3, 1, 4, 5), 2)])
 def test_every_call_keeps_the_rank_and_the_axis(shape, axis):
     seen = []

@@ -96,6 +96,7 @@ TEST(OutputsJudge, LetsAFewOutputsCancelButNotAll) {
   const float next = 1 + 0x1p-23F;
   EXPECT_EQ(judged({next, -1, 1, 1}, {0, 2}).verdict.status, Status::ok);
   EXPECT_THAT(judged({next, -1, next, -1}, {0, 0}).verdict.reason, HasSubstr("no correct digit"));
+  EXPECT_THAT(judged({1e6, -1e6, 1, 0}, {1, 1}).verdict.reason, HasSubstr("no correct digit"));
 }
 
 TEST(OutputsJudge, TellsPoisonAndOtherNansFromTheRightOne) {

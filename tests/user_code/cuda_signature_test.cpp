@@ -60,6 +60,21 @@ TEST(UserCuda, ReadsTheSignatureOfATemplateAmongTheUsualHeaders) {
               ThrowsMessage<UsageError>(HasSubstr("from other, fold")));
 }
 
+TEST(UserCuda, Bfloat16IsNotTakenForF16) {
+  const std::string source = R"(
+    #include <cuda_bf16.h>
+    template <class T> __global__ void fold(const T* x, float* out) {}
+    template __global__ void fold<__nv_bfloat162>(const __nv_bfloat162*, float*);)";
+  const Signature found =
+      compile_user_cuda(source, "fold<__nv_bfloat162>", kArchitecture).signature;
+  EXPECT_EQ(found.lanes(), 2);
+  const Arguments arguments("x,out");
+  EXPECT_NO_THROW(arguments.require_match(found, {Op::sum, Type::bf16}, Backend::cuda));
+  EXPECT_THROW(arguments.require_match(found, {Op::sum, Type::f16}, Backend::cuda), UsageError);
+  EXPECT_THAT([&] { compile_user_cuda(source, "other", kArchitecture); },
+              ThrowsMessage<UsageError>(::testing::EndsWith("from fold")));
+}
+
 constexpr const char* kWholeProgram = R"(
     #include <iostream>
     #include <vector>

@@ -37,6 +37,18 @@ def test_the_flags_are_worked_out_and_printed(bench, kernel, entry, flags):
     assert int(case["notes"]["groups"]) > 1
 
 
+def test_an_operator_with_a_short_name_is_searched_for_too(bench):
+    text = """__kernel void k(__global uint* out, __global const uint* x, uint n) {
+      if (get_global_id(0) < n) atomic_or(out, x[get_global_id(0)]); }"""
+    (case,) = bench.reduce(bench.write("k.cl", text), "--op=or", "--size=300")
+    assert case["notes"]["args"] == "out,x,n32"
+
+
+def test_a_kernel_runs_alone_when_its_answer_is_saved(bench):
+    bench("reduce", "--kernel=starter.cl", "--device=opencl:0", "--size=9", "--save=total.npy")
+    assert (bench.folder / "total.npy").exists()
+
+
 def test_an_index_is_not_taken_for_workspace(bench, root):
     text = (root / "tests/user_code/corpus/argmax.cl").read_text().replace("out_index", "where")
     assert bench.reduce(bench.write("k.cl", text), "--size=300")[0]["op"] == "argmax"
@@ -142,7 +154,7 @@ def test_a_cuda_header_is_taken_for_cuda(bench):
 @pytest.mark.parametrize(
     ("entry", "flags"),
     [
-        ("two_each", "--args x,out,n32,scratch --param ITEMS=2"),
+        ("two_each<GROUP_SIZE>", "--args x,out,n32,scratch --param ITEMS=2"),
         ("shuffled<int>", "--type i32 --args out,x,n --finish direct --param GROUPS="),
     ],
 )

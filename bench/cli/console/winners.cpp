@@ -31,7 +31,7 @@ std::string how_to_get(const Record& winner, Backend backend, const Catalogue& c
   const StrategyInfo& about = catalogue.find(spec.strategy, backend)->info();
   if (!about.usage.empty()) return about.usage;
   const KernelFile* kernel = catalogue.file_of(spec.strategy, backend);
-  if (workload.segments.given()) {  // which export does not take
+  if (!workload.can_be_exported()) {
     return kernel != nullptr ? kernel->path
                              : fmt::format("a Plan of <reducebench/plan.h> with .strategy = \"{}\"",
                                            spec.strategy);

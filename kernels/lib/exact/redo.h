@@ -2,13 +2,11 @@
 // item adds its elements to cells of its own in local memory. A short output takes one item, and a
 // longer one a work-group. While few are in doubt, several work-groups help with each, and add
 // their cells to a total in `state`.
-#include "lib/exact/cells.h"
+#include "lib/exact/local_cells.h"
 
 //@ needs length < 281474976710656 | an output has 2^48 elements or more
 
-// An odd distance between the items' cells puts them in different banks.
-//@ let PITCH = CELLS / 2 * 2 + 1
-//@ let REDO_SIZE = GROUP_SIZE == 1 ? 1 : min(min(64, MAX_GROUP_SIZE), power_of_two_above(LOCAL_BYTES / (8 * PITCH) + 1) / 2)
+//@ let REDO_SIZE = GROUP_SIZE == 1 ? 1 : fitting_items
 //@ let redo_groups = max(1, min(UNITS * 16, ceil_div(n, REDO_SIZE * 64)))
 //@ let doubts_offset = ceil_div(scratch, 8)
 //@ let doubts_capacity = min(outputs, max(1048576, n / 128))

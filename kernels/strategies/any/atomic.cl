@@ -6,11 +6,7 @@
 #include "lib/group_size.h"
 #include "lib/outputs.h"
 
-#define SPACE GLOBAL
-#define SPACE_IS_GLOBAL 1
-#define add_in_space add_global
-#define combine_in_space combine_global
-#include "lib/atomic_combine.h"
+#include "lib/combine_global.h"
 
 #if IS_ADDITIVE || IS_EXTREME || IS_BITWISE
 #define CELLS ((GLOBAL Acc*)OUTPUTS)

@@ -9,7 +9,8 @@
 #include "lib/team_fold.h"
 
 //@ let TEAM = ELEMENTS_ARE_NEARER ? min(LARGEST_TEAM, power_of_two_above(ceil_div(length, 16))) : 1
-//@ let band_length = 256 * TEAM
+// A band is much larger than its partial, which bounds the workspace.
+//@ let band_length = max(256 * TEAM, 32 * ACC_BYTES / ELEMENT_BYTES)
 //@ let bands = max(1, ceil_div(length, band_length))
 //@ give band_length
 #include "lib/bands.h"

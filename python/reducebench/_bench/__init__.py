@@ -1,6 +1,7 @@
 """Verifies and times a Python function, in the suite that verifies and times everything else."""
 
 import functools
+import os
 import threading
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
@@ -35,7 +36,8 @@ def verify(function: Callable[..., Any], /, **flags: Any) -> Result:
     assert rb.verify(lambda x: x.sum(axis=1), op="sum", shape=(64, 1000), axis=1).ok
     """
     fills_size = "n" in _text("shape", flags.get("shape") or "n")
-    if fills_size and all(flags.get(name) is None for name in ("size", "input", "like")):
+    has_size = any(flags.get(name) is not None for name in ("size", "input", "like"))
+    if fills_size and not has_size and not os.path.isfile(str(flags.get("segments", ""))):
         flags["size"] = _VERIFIED_SIZE
     return _run("reduce", function, flags)
 

@@ -12,9 +12,8 @@ def main() -> None:
     if sys.argv[1] != _suite.version:
         sys.exit(f"{sys.executable} has reducebench {_suite.version}, not {sys.argv[1]}")
     faulthandler.enable()  # a crash shows the user's line
-    # JAX would take most of the GPU's memory, and PyTorch more threads than a container allows.
+    # JAX would take most of the GPU's memory.
     os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-    os.environ.setdefault("OMP_NUM_THREADS", str(_suite.default_threads()))
     with Calls() as calls:
         status = _suite.serve(calls)
     sys.exit(status)

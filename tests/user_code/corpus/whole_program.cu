@@ -4,11 +4,12 @@
 #include <iostream>
 #include <vector>
 
+template <int GROUP_SIZE>
 __global__ void two_each(const float* in, float* out, int n) {
   extern __shared__ float cells[];
   const int first = blockIdx.x * blockDim.x * 2 + threadIdx.x, second = first + blockDim.x;
   cells[threadIdx.x] = (first < n ? in[first] : 0) + (second < n ? in[second] : 0);
-  for (unsigned half = blockDim.x / 2; half > 0; half /= 2) {
+  for (unsigned half = GROUP_SIZE / 2; half > 0; half /= 2) {
     __syncthreads();
     if (threadIdx.x < half) cells[threadIdx.x] += cells[threadIdx.x + half];
   }
