@@ -12,7 +12,7 @@ void add_user_kernel(CLI::App& command, Options& options) {
   flags.text("--entry", "NAME", kernel.entry, "the kernel, where the file has several");
   flags.text("--args", "LIST", kernel.arguments,
              "its arguments in order, from x, y, n, n32, rows, cols, rows32, cols32,\n"
-             "offset, stride, out, out_index, scratch, workspace and literals\n"
+             "offset, stride, out, out_index, scratch, workspace, copy and literals\n"
              "such as i32:4 [worked out from its signature]");
   const auto set_finish = [&kernel](const std::string& given) {
     kernel.finish = pick_finish(given);

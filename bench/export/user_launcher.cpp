@@ -132,6 +132,16 @@ Launcher launcher_of(const UserStrategy& strategy, const Record& record, const D
     line(fmt::format("static Buffer {};", passed.back()));
     line(fmt::format("{}.write(std::vector<char>(groups * {}));", passed.back(), width));
   }
+  if (arguments.has(Role::copy)) {
+    line("static Buffer copy;  // the kernel overwrites its input");
+    line("const i64 bytes = n * sizeof(Element);");
+    line("copy.reserve(bytes + groups * group_size * sizeof(Answer));");
+    line(device.backend == Backend::cuda
+             ? "check(cudaMemcpy(copy.memory, x.memory, bytes, cudaMemcpyDeviceToDevice));"
+             : "if (n > 0) check(clEnqueueCopyBuffer(runtime().queue, x.memory, copy.memory, 0, 0, "
+               "bytes, 0, nullptr, nullptr), \"clEnqueueCopyBuffer\");");
+  }
+  if (arguments.answers_in_place()) line("const Buffer& out = copy;");
   const bool direct = file.finish == Finish::direct;
   const std::string lanes = notes.contains(kLanesNote) ? " * " + notes.at(kLanesNote) : "";
   const std::string cells = file.takes_matrix()            ? count_name(file.form)

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "measure/verification.h"
+#include "user_code/arguments.h"
 #include "user_code/conventions.h"
 
 namespace rb {
@@ -30,12 +31,18 @@ class ConventionFinder {
       guess.mishap = "it never asks which work-group it is in, and would need --param GROUPS=1";
       return guess;
     }
+    // A kernel that is written to the default arguments must leave its input alone.
+    const bool may_get_a_copy = !guess.is_default && search_.given.arguments.empty();
     buffer_.reserve(std::min(kRoomForTrials, room_on(search_.device)));
     for (place_ = 0; place_ < std::ssize(all) && !search_.gives_up; ++place_) {
-      const Convention& convention = all[place_];
+      Convention convention = all[place_];
       if (is_like_one_that_crashed(convention)) continue;
-      const Result first = attempt(convention, conventions_.first_trial(convention));
-      if (place_ == 0) guess.mishap = first.stray_write;
+      Result first = attempt(convention, conventions_.first_trial(convention));
+      if (may_get_a_copy && first.stray_write.starts_with(kWritesToInput)) {
+        convention.arguments = with_copy(convention.arguments);
+        first = attempt(convention, conventions_.first_trial(convention));
+      }
+      if (place_ == 0) guess = {convention, true, guess.is_default, first.stray_write};
       if (!first.stray_write.empty()) continue;
       if (const auto found = with_its_launch(convention))
         return {found, false, guess.is_default && found == guess.convention, ""};

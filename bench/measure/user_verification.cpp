@@ -58,7 +58,7 @@ std::optional<std::string> tampering(InputBuffer& buffer, PreparedCase& prepared
   const std::uint64_t index = byte / width - (in_y ? input.y : input.x).offset / width;
   const auto cell = fmt::format("{}[{}]", in_y ? 'y' : 'x', static_cast<std::int64_t>(index));
   if (index >= problem.extent()) return "it writes beyond the buffer: to " + cell;
-  return fmt::format("it writes to its input, at {}, so a second call sees other data", cell);
+  return fmt::format("{}, at {}, so a second call sees other data", kWritesToInput, cell);
 }
 
 SourcePtr padded_array(const SourcePtr& array, Op op, std::uint64_t size) {

@@ -67,6 +67,8 @@ CheckOutcome run_strategy_check(const StrategyCheck& check, const Strategy& stra
 
 // A larger input is not read back to see whether a kernel changed it. A function's always is.
 inline constexpr std::uint64_t kLargestWatchedInput = 8 << 20;
+// How the reason starts if it did.
+inline constexpr const char* kWritesToInput = "it writes to its input";
 
 // The first check, for a user's code. It has the buffer to itself, because it may write to the
 // input and so spoil the answers of others.

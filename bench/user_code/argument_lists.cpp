@@ -8,6 +8,7 @@
 
 #include "core/operator.h"
 #include "core/text.h"
+#include "user_code/arguments.h"
 
 namespace rb {
 namespace {
@@ -41,7 +42,7 @@ Choices integer_choices(const KernelParameter& parameter, const BuiltInType& typ
   const std::uint64_t bits = 8 * type.scalar_bytes;
   const std::string literal = fmt::format("{}{}:", type.scalar.starts_with('u') ? 'u' : 'i', bits);
   if (is_named(parameter, {"off", "start", "begin"})) return {{"offset"}};
-  if (is_named(parameter, {"stride", "incx", "incy"})) return {{"stride"}};
+  if (is_named(parameter, {"stride", "inc"})) return {{"stride"}};
   if (is_named(parameter, {"block", "chunk", "per", "local", "group", "thread", "wg", "seq"})) {
     const int as_items = is_named(parameter, {"size", "dim"}) ? 1 : 0;
     return {{literal + "ITEMS", as_items}, {literal + "GROUP_SIZE"}};
@@ -107,6 +108,11 @@ std::vector<ArgumentList> argument_lists(const Signature& signature, Op op, bool
   std::erase_if(lists, [&](const ArgumentList& list) {
     return takes_matrix && list.words.find("cols") == std::string::npos;
   });
+  // A kernel with one pointer can only work in place.
+  const auto& all = signature.parameters;
+  if (std::ranges::count(all, KernelParameter::Kind::global_pointer, &KernelParameter::kind) == 1) {
+    for (ArgumentList& list : lists) list.words = with_copy(list.words);
+  }
   return lists;
 }
 

@@ -18,9 +18,9 @@ namespace {
 using Role = Argument::Role;
 using Kind = KernelParameter::Kind;
 
-constexpr std::array<std::string_view, 14> kRoleNames = {
-    "x",      "y",      "n",      "n32", "rows",      "rows32",  "cols",
-    "cols32", "offset", "stride", "out", "out_index", "scratch", "workspace"};
+constexpr std::array<std::string_view, 15> kRoleNames = {
+    "x",      "y",      "n",   "n32",       "rows",    "rows32",    "cols", "cols32",
+    "offset", "stride", "out", "out_index", "scratch", "workspace", "copy"};
 constexpr std::size_t kMostArguments = 32;
 
 std::optional<Value> parse_literal(const std::string& word, const Params& launch) {
@@ -79,6 +79,7 @@ std::string fault_in(const Argument& argument, const KernelParameter& parameter,
   switch (argument.role) {
     case Role::x:
     case Role::y:
+    case Role::copy:
       return pointer_fault(parameter, type, true);
     case Role::out:
       return pointer_fault(parameter, info(type).arithmetic, false);
@@ -156,9 +157,9 @@ void Arguments::require_suits(Op op, bool finishes) const {
                                  kRoleNames.at(static_cast<std::size_t>(role))));
   };
   const bool position = info(op).family == Family::position;
-  require(Role::x, true, true);
+  require(Role::x, !has(Role::copy), true);
   require(Role::y, info(op).inputs() == 2, info(op).inputs() == 2);
-  require(Role::out, !position || !finishes, true);
+  require(Role::out, position ? !finishes : !has(Role::copy) || has_extent(), true);
   require(Role::out_index, position, position);
   if (finishes || has_partials(op)) return;
   throw UsageError(fmt::format(
@@ -176,6 +177,10 @@ void Arguments::require_match(const Signature& signature, const Problem& problem
         "{} takes {} arguments and --args {} passes {}: list its own "
         "in order, from {}",
         signature.text(), parameters.size(), list_, arguments.size(), fmt::join(kRoleNames, ", ")));
+  }
+  if (answers_in_place() && info(problem.type).arithmetic != problem.type) {
+    throw UsageError(fmt::format("--args {}: an array of {} cannot hold its own results: add out",
+                                 list_, info(problem.type).name));
   }
   for (std::size_t k = 0; k < parameters.size(); ++k) {
     const std::string fault = fault_in(arguments[k], parameters[k], problem.type);
@@ -196,6 +201,11 @@ std::string with_dynamic_shared(const std::string& list, Backend language,
   const bool lacks_it = language == Backend::cuda && !Arguments(list).has(Role::scratch) &&
                         std::ranges::any_of(split(code, ';'), declares_it);
   return lacks_it ? list + ",scratch" : list;
+}
+
+std::string with_copy(const std::string& list) {
+  return replace_identifiers(list,
+                             [](const std::string& word) { return word == "x" ? "copy" : word; });
 }
 
 std::uint64_t bytes_of(const KernelParameter& parameter, std::uint64_t otherwise) {

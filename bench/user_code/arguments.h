@@ -26,6 +26,7 @@ struct Argument {
     out_index,
     scratch,
     workspace,
+    copy,
     literal
   };
 
@@ -46,6 +47,8 @@ class Arguments {
 
   [[nodiscard]] const std::string& list() const { return list_; }
   [[nodiscard]] bool has(Role role) const;
+  // With no output, the kernel leaves its results at the start of `copy`.
+  [[nodiscard]] bool answers_in_place() const { return !has(Role::out) && !has(Role::out_index); }
   // What the number of elements must be a multiple of.
   [[nodiscard]] std::uint64_t divisor() const;
   [[nodiscard]] Op usual_op() const { return has(Role::y) ? Op::dot : Op::sum; }
@@ -71,6 +74,9 @@ class Arguments {
 // The list, with `scratch` added if CUDA code has an `extern __shared__` array, whose size the
 // launch must give.
 std::string with_dynamic_shared(const std::string& list, Backend language, const std::string& code);
+
+// The list, with `copy` in place of `x`.
+std::string with_copy(const std::string& list);
 
 // The word of --args for what a kernel's work-items divide among them.
 constexpr const char* count_name(Form form) {

@@ -75,12 +75,14 @@ class UserReducer final : public Adapter {
         kernel_(program.program->kernel(program.symbol)),
         roles_(arguments.passed(device.info().backend)),
         launch_(launch),
+        answers_in_place_(arguments.answers_in_place()),
         empty_out_(empty_partial(problem.op, problem.type)) {
     std::vector<std::uint64_t> widths;
     for (const Argument& argument : roles_) {
       const KernelParameter& parameter = program.signature.parameters[widths.size()];
       widths.push_back(bytes_of(parameter, argument.role == Role::workspace ? kRoomyCell : 8));
-      if (argument.role == Role::out) lanes_ = lanes_of(parameter);
+      if (argument.role == (answers_in_place_ ? Role::copy : Role::out))
+        lanes_ = lanes_of(parameter);
       bound_.push_back(bind(device, argument, widths.back()));
     }
     if (device.info().backend == Backend::cuda) bound_.emplace_back(scratch());
@@ -102,20 +104,20 @@ class UserReducer final : public Adapter {
   }
 
   void poison() const override {
-    if (out_) out_->poison();
-    if (indices_) indices_->poison();
-    for (const GuardedOutput& workspace : workspaces_) workspace.poison();
+    for (const GuardedOutput& array : arrays_) array.poison();
   }
 
   void enqueue(Device& device, const Operands& call) const override {
     const bool direct = launch_.finish == Finish::direct;
-    if (direct && out_) device.fill(out_->cells(results()), empty_out_);
-    if (direct && indices_) {
+    if (copy_ != nullptr) device.copy(call.x, part_of(copy_->cells(), 0, call.x.bytes));
+    if (direct && out_ != nullptr && !answers_in_place_)
+      device.fill(out_->cells(results()), empty_out_);
+    if (direct && indices_ != nullptr) {
       device.fill(indices_->cells(results()),
                   integer(info(problem().op).first_index - 1, indices_->width()));
     }
-    for (const GuardedOutput& workspace : workspaces_)
-      device.fill(workspace.cells(), integer(0, 4));
+    for (const GuardedOutput* workspace : workspaces_)
+      device.fill(workspace->cells(), integer(0, 4));
     if (launch_.groups == 0) return;
     std::vector<KernelArgument> arguments = bound_;
     for (std::size_t k = 0; k < roles_.size(); ++k) {
@@ -130,18 +132,20 @@ class UserReducer final : public Adapter {
                              const Operands& /*call*/) const override {
     const Type type = problem().result_type();
     const bool is_final = launch_.finishes() && lanes_ == 1;
-    if (is_final && !indices_) return Value::at(type, out_->fetch(1).data());
-    const auto indices = indices_ ? indices_->fetch(results()) : std::span<const std::byte>();
+    if (indices_ == nullptr) {
+      const auto values = out_->fetch(results());
+      return is_final ? Value::at(type, values.data())
+                      : fold_user_partials(problem(), values, {}, 0);
+    }
+    const auto indices = indices_->fetch(results());
     if (is_final) return Value::of(type, index_in(indices));
-    return fold_user_partials(problem(), out_->fetch(results()), indices,
-                              indices_ ? indices_->width() : 0);
+    return fold_user_partials(problem(), out_->fetch(results()), indices, indices_->width());
   }
 
   void deliver(Device& device, const Operands& call) const override {
     const ArrayView to = part_of(call.out, 0, problem().output_bytes());
-    if (!indices_ || indices_->width() == 8) {
-      return device.copy((indices_ ? indices_ : out_)->cells(), to);
-    }
+    if (indices_ == nullptr) return device.copy(out_->cells(), to);
+    if (indices_->width() == 8) return device.copy(indices_->cells(), to);
     const auto narrow = indices_->fetch(results());
     std::vector<std::uint64_t> wide(problem().outputs());
     for (std::size_t k = 0; k < wide.size(); ++k) {
@@ -152,11 +156,10 @@ class UserReducer final : public Adapter {
   }
 
   [[nodiscard]] std::optional<std::string> stray_write() const override {
-    if (auto found = out_ ? out_->stray_write() : std::nullopt) return found;
-    for (const GuardedOutput& workspace : workspaces_) {
-      if (auto found = workspace.stray_write()) return found;
+    for (const GuardedOutput& array : arrays_) {
+      if (auto found = array.stray_write()) return found;
     }
-    return indices_ ? indices_->stray_write() : std::nullopt;
+    return std::nullopt;
   }
 
  private:
@@ -185,7 +188,10 @@ class UserReducer final : public Adapter {
     // A kernel that leaves a total in out[0] may keep its work-groups' partials there first.
     const std::uint64_t cells =
         std::max(results(), launch_.form == Form::whole ? launch_.groups * lanes_ : 0);
-    const std::uint64_t spare = launch_.spare_bytes;
+    const auto guarded = [&](const char* name, std::uint64_t count, std::uint64_t each) {
+      return &arrays_.emplace_back(device, name, count, each, launch_.spare_bytes);
+    };
+    const std::uint64_t number = info(empty_out_.type).bytes;
     const std::uint64_t rows =
         launch_.form == Form::rows ? problem().outputs() : problem().length();
     switch (argument.role) {
@@ -207,14 +213,21 @@ class UserReducer final : public Adapter {
       case Role::scratch:
         return scratch();
       case Role::workspace:
-        return workspaces_
-            .emplace_back(device, "workspace", ceil_div(launch_.groups * width, 4), 4, spare)
-            .argument();
+        workspaces_.push_back(guarded("workspace", ceil_div(launch_.groups * width, 4), 4));
+        return workspaces_.back()->argument();
+      case Role::copy:
+        if (copy_ == nullptr) {
+          const std::uint64_t bytes =
+              std::max(problem().extent(), 1UL) * info(problem().type).bytes;
+          copy_ = guarded("copy", std::max(ceil_div(bytes, number), cells), number);
+        }
+        if (answers_in_place_) out_ = copy_;
+        return copy_->argument();
       case Role::out:
-        if (!out_) out_.emplace(device, "out", cells, info(empty_out_.type).bytes, spare);
+        if (out_ == nullptr) out_ = guarded("out", cells, number);
         return out_->argument();
       case Role::out_index:
-        if (!indices_) indices_.emplace(device, "out_index", cells, width, spare);
+        if (indices_ == nullptr) indices_ = guarded("out_index", cells, width);
         return indices_->argument();
       default:
         return {};  // the inputs move from call to call
@@ -225,11 +238,14 @@ class UserReducer final : public Adapter {
   std::vector<Argument> roles_;
   std::vector<KernelArgument> bound_;
   UserLaunch launch_;
+  bool answers_in_place_;
   Value empty_out_;
   std::uint64_t lanes_ = 1;
-  std::optional<GuardedOutput> out_;
-  std::optional<GuardedOutput> indices_;
-  std::deque<GuardedOutput> workspaces_;
+  std::deque<GuardedOutput> arrays_;  // the rest point into it, if the kernel has them
+  const GuardedOutput* out_ = nullptr;
+  const GuardedOutput* indices_ = nullptr;
+  const GuardedOutput* copy_ = nullptr;
+  std::vector<const GuardedOutput*> workspaces_;
 };
 
 }  // namespace

@@ -26,6 +26,8 @@ def kernel(bench):
         ("own_array", "--op dot --args x,y,out --param GROUP_SIZE=64"),
         ("two_cells_each", "--args x,out --param GROUP_SIZE=512 --param ITEMS=2"),
         ("chunks", "--args x,i32:ITEMS,n32,out --finish items --param ITEMS=16"),
+        ("overwrites", "--type i32 --args copy,out"),
+        ("max_in_place", "--op max --args copy,n32 --finish items"),
         ("last_folds", "--type i32 --args x,n32,out,workspace,scratch --finish direct"),
     ],
 )
@@ -99,7 +101,7 @@ def test_a_baseline_supplies_the_same_flags(bench, kernel):
     assert (case["op"], case["status"], case["notes"]["finish"]) == ("min", "wrong", "direct")
 
 
-@pytest.mark.parametrize("entry", ["vectors", "chunks", "last_folds"])
+@pytest.mark.parametrize("entry", ["vectors", "chunks", "last_folds", "overwrites"])
 def test_an_exported_program_calls_it_in_the_same_way(bench, kernel, entry):
     selection = ["--kernel", kernel, "--entry", entry, "--device=opencl:0", SIZE]
     trial = bench("export", *selection, "--out=made").split("try: ")[1].replace("-O2", "")
@@ -110,7 +112,6 @@ def test_an_exported_program_calls_it_in_the_same_way(bench, kernel, entry):
 @pytest.mark.parametrize(
     ("body", "cause"),
     [
-        ("x[get_global_id(0)] += 1;", "it writes to its input"),
         ("out[get_global_id(0) + 4000] = 1;", "it writes beyond the buffer"),
         ("out[get_global_id(0) + ((long)n << 36)] = 1;", "died of signal"),
         ("for (int i = 1; i < n; ++i) out[0] += x[i];", "--param GROUPS=1"),
@@ -119,6 +120,14 @@ def test_an_exported_program_calls_it_in_the_same_way(bench, kernel, entry):
 def test_a_guess_that_is_unsafe_or_has_one_work_group_is_refused(bench, body, cause):
     text = f"__kernel void k(__global float* x, __global float* out, int n) {{ {body} }}"
     assert cause in bench("reduce", "--kernel", bench.write("k.cl", text), "--op=sum", status=2)
+
+
+def test_a_kernel_with_the_default_arguments_gets_no_copy(bench):
+    file = bench.edit("starter.cl", "const float* x", "float* x", "k.cl")
+    file = bench.edit(file, "+= x[i]", "+= x[i], x[i] = 0", file)
+    (case,) = bench.reduce(file, "--size=300", status=1)
+    assert "it writes to its input" in case["reason"]
+    assert bench.reduce(file, "--size=300", "--args=copy,n,out,scratch")[0]["status"] == "ok"
 
 
 def test_a_signature_that_fits_no_convention_is_shown(bench):

@@ -81,3 +81,16 @@ __kernel void by_rows(__global float* out, int width, int height, __global const
   for (int i = 0; i < width; ++i) mine += x[ID * width + i];
   out[ID] = mine;
 }
+
+__kernel void overwrites(__global int* x, __global int* out) {
+  for (int half_size = get_local_size(0) / 2; half_size > 0; half_size /= 2) {
+    if (ME < half_size) x[ID] += x[ID + half_size];
+    barrier(CLK_GLOBAL_MEM_FENCE);
+  }
+  if (ME == 0) out[GROUP] = x[ID];
+}
+
+__kernel void max_in_place(__global float* x, int n) {
+  for (int i = ID; i < n; i += get_global_size(0)) x[ID] = max(x[ID], x[i]);
+  if (ID >= n) x[ID] = -INFINITY;
+}
