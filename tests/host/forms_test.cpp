@@ -297,6 +297,15 @@ TEST(Forms, LongOutputs) {
   });
 }
 
+// Enough short rows to be read in bands, and a last batch that is not.
+TEST(Forms, ManyRows) {
+  try_every_operator_and_type(1, [](Random& random) {
+    const auto length = one_of<std::uint64_t>(random, {17, 18, 24, 33});
+    const auto pitch = static_cast<std::int64_t>(length + random() % 2);
+    return view_of({4096 + random() % 100, length}, {random() % 4 == 0 ? -pitch : pitch, 1}, {1});
+  });
+}
+
 TEST(Forms, ScratchIsSmallBesideTheInput) {
   const Params many = {{"THREADS", "1000"}};
   for (const Geometry& geometry :

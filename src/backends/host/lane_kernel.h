@@ -53,6 +53,9 @@ struct Runs : Elements {
   // Runs that differ in length, or are not evenly spaced, are listed instead.
   const std::int64_t* starts = nullptr;
   const std::int64_t* lengths = nullptr;
+  // If not 0, the runs are Traits::together bands of this many, and each band is read as a stream.
+  // The totals are then those of each band's first run, of each band's second, and so on.
+  std::int64_t band = 0;
 
   [[nodiscard]] std::int64_t start_of(std::size_t run) const {
     return starts != nullptr ? starts[run] : static_cast<std::int64_t>(run) * pitch;
@@ -73,14 +76,18 @@ inline Type lane_type(const Problem& problem) { return info(problem.working_type
 
 class LaneKernel {
  public:
+  // Makes `count` contiguous rows of `length` words the columns of a matrix with this pitch.
+  // `count` is a multiple of kMostLanes.
+  using Transpose = void (*)(std::byte* to, std::size_t pitch, const std::byte* rows,
+                             std::size_t count, std::size_t length);
+
   struct Traits {
     std::size_t fields;      // of an accumulator
     std::size_t lane_bytes;  // of a field
     bool takes_origins;
-    // Makes `count` contiguous rows of `length` elements the columns of a matrix with this pitch.
-    // `count` is a multiple of kMostLanes.
-    void (*transpose)(std::byte* to, std::size_t pitch, const std::byte* rows, std::size_t count,
-                      std::size_t length);
+    std::size_t together;  // the runs that are read at once
+    Transpose transpose_elements;
+    Transpose transpose_fields;
     decltype(Gather::strided) gather_f16;  // with the instruction that converts them
   };
 

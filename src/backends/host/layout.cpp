@@ -6,6 +6,8 @@
 namespace rb::host {
 namespace {
 
+constexpr std::uint64_t kBandedElements = 1 << 16;  // in a batch
+
 // A dimension that repeats one element is best walked last, so it counts as the farthest.
 std::uint64_t distance(const Dimension& dimension) {
   return static_cast<std::uint64_t>(std::abs(dimension.stride)) - 1;
@@ -49,6 +51,11 @@ Layout::Layout(const Problem& problem, std::uint64_t strip)
         walk == Walk::transposed || segments ? kStageLength / 2 : kStageLength;
     batch_size = std::clamp<std::uint64_t>(elements / typical / kMostLanes * kMostLanes, kMostLanes,
                                            segments ? kMostSegments : kMostRows);
+    // Rows that need no stage can make long streams, as long as the threads get many batches.
+    const bool is_in_place = !segments && walk == Walk::along && type == lane_type(problem) &&
+                             kept.size() == 1 && reduced.size() == 1 && reduced[0].stride == 1;
+    const std::uint64_t banded = std::min({kMostRows, kBandedElements / typical, outputs / 64});
+    if (is_in_place && banded >= kBandedRows) batch_size = banded / kBandedRows * kBandedRows;
   }
   batches_per_period = ceil_div(period, batch_size);
 }

@@ -20,6 +20,8 @@ inline constexpr std::uint64_t kLongRow = 1 << 15;
 inline constexpr std::uint64_t kShortRow = 17;
 // Outputs in a batch that is not walked across.
 inline constexpr std::uint64_t kMostRows = 1024;
+// A batch of a multiple of this many rows is read as several streams.
+inline constexpr std::uint64_t kBandedRows = 4 * kMostLanes;
 inline constexpr std::uint64_t kMostSegments = 128;
 // The elements that are gathered at a time.
 inline constexpr std::uint64_t kStageLength = 4096;

@@ -24,9 +24,9 @@ inline bool is_amd() {
 // The same for a loop with next to no arithmetic, which AMD's processors follow faster without.
 inline std::int64_t prefetch_distance() { return is_amd() ? 0 : kPrefetchBytes; }
 
-// The same for rows and columns, which AMD's processors read a tenth faster at half the distance.
-inline std::int64_t lane_prefetch_distance() {
-  return is_amd() ? kPrefetchBytes / 2 : kPrefetchBytes;
+// The same for rows and columns. AMD's processors slow down if over 2 KiB are asked for in all.
+inline std::int64_t lane_prefetch_distance(std::size_t streams) {
+  return is_amd() ? 2048 / static_cast<std::int64_t>(streams) : kPrefetchBytes;
 }
 
 // A cache line, and the widest vector.

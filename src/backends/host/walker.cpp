@@ -132,7 +132,7 @@ void Walker::add_rows(const Rows& rows, Target target) {
               rows.width,
               rows.pitch,
               rows.index_step};
-  block.ahead = lane_prefetch_distance();
+  block.ahead = lane_prefetch_distance(kRowsAtOnce);
   const std::int64_t last_row =
       rows.place + std::max<std::int64_t>(times(rows.count - 1, rows.pitch), 0);
   if (!feed_.converts && rows.stride == 1 &&
@@ -168,12 +168,15 @@ Totals Walker::along(const Layout& layout, std::int64_t offset, Range outputs, R
     runs.starts = scratch_.starts.data();
   }
   const bool is_one_run = elements.count == inner.extent && layout.reduced.size() == 1;
-  if (needs_origins(runs, is_one_run && can_read(runs, offset, inner.stride))) {
+  const bool is_one_call = is_one_run && can_read(runs, offset, inner.stride);
+  if (needs_origins(runs, is_one_call)) {
     for (std::size_t k = 0; k < runs.count; ++k) {
       choose_origin(k, offset + runs.start_of(k), layout.reduced, layout.length);
     }
     runs.origins = origin(0);
   }
+  if (is_one_call && runs.starts == nullptr && runs.count % kBandedRows == 0)
+    return along_in_bands(runs, offset);
   Cascade cascade = cascade_for(runs.count);
   if (layout.reduced.size() > 1 && inner.extent < kShortRow) {
     add_scattered(runs, offset, layout.reduced, elements, cascade);
@@ -185,6 +188,21 @@ Totals Walker::along(const Layout& layout, std::int64_t offset, Range outputs, R
     });
   }
   return cascade.collapse(runs.count).totals;
+}
+
+// One stream of short rows would keep too few cache misses in flight.
+Totals Walker::along_in_bands(Runs runs, std::int64_t place) {
+  const LaneKernel::Traits& traits = feed_.kernel.traits();
+  const std::size_t band = runs.count / traits.together;
+  runs.band = times(band, 1);
+  Cascade cascade = cascade_for(runs.count);
+  add_runs(runs, place, 1, cascade);
+  const auto [mixed, is_empty, sorted] = cascade.collapse(runs.count);
+  for (std::size_t field = 0; field < traits.fields; ++field) {
+    traits.transpose_fields(sorted.first + field * sorted.pitch, band,
+                            mixed.first + field * mixed.pitch, band, traits.together);
+  }
+  return sorted;
 }
 
 // Element i of run k is at place + start_of(k) + i * stride.
@@ -201,7 +219,7 @@ void Walker::add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascad
   if (can_read(runs, place, stride)) {
     runs.x = x_ + place * feed_.stored_bytes;
     runs.y = y_ + place * feed_.stored_bytes;
-    runs.ahead = lane_prefetch_distance();
+    runs.ahead = lane_prefetch_distance(kStreams);
     return feed_.kernel.along(runs, cascade.next(runs.count));
   }
   // Runs that follow each other, and fit on the stage, are gathered as one.
@@ -280,7 +298,7 @@ Totals Walker::transposed(const Layout& layout, Range outputs, std::int64_t offs
         feed_.gather.strided(bytes_of(scratch_.stages[2]), rows, 1, outputs.count * length);
         rows = bytes_of(scratch_.stages[2]);
       }
-      feed_.kernel.traits().transpose(to, pitch, rows, pitch, layout.length);
+      feed_.kernel.traits().transpose_elements(to, pitch, rows, pitch, layout.length);
     });
   } else {
     list_places(layout.kept, outputs, scratch_.starts.data());

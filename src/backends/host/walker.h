@@ -72,6 +72,7 @@ class Walker {
   void add_rows(const Rows& rows, Target target);
 
   Totals along(const Layout& layout, std::int64_t offset, Range outputs, Range elements);
+  Totals along_in_bands(Runs runs, std::int64_t place);
   [[nodiscard]] bool can_read(const Runs& runs, std::int64_t place, std::int64_t stride) const;
   void add_runs(Runs runs, std::int64_t place, std::int64_t stride, Cascade& cascade);
   void add_scattered(const Runs& runs, std::int64_t place, Dimensions reduced, Range elements,

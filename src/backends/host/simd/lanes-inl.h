@@ -73,10 +73,13 @@ class LaneLoops : public LaneKernel {
   static constexpr std::size_t kLanes = hn::MaxLanes(kTag);
   static constexpr std::size_t kFields = std::tuple_size_v<State>;
   static constexpr bool kTakesOrigins = Form::kContext == Context::origin;
+  // As many runs as the registers hold. Their chains of dependent instructions overlap.
+  static constexpr std::size_t kTogether = std::min<std::size_t>(kLanes, kFields <= 3 ? 4 : 2);
 
  public:
   explicit LaneLoops(const Problem& problem)
-      : LaneKernel({kFields, sizeof(Lane), kTakesOrigins, transpose<hwy::MakeUnsigned<Element>>,
+      : LaneKernel({kFields, sizeof(Lane), kTakesOrigins, kTogether,
+                    transpose<hwy::MakeUnsigned<Element>>, transpose<hwy::MakeUnsigned<Lane>>,
                     gather_f16}),
         form_(problem) {}
 
@@ -113,10 +116,8 @@ class LaneLoops : public LaneKernel {
 
   void along(const Runs& runs, const Target& target) const override {
     if (runs.lengths != nullptr || runs.starts != nullptr) return along_in_groups<1>(runs, target);
-    // As many as the registers hold. Their chains of dependent instructions overlap.
-    constexpr std::size_t kGroup = std::min<std::size_t>(kLanes, kFields <= 3 ? 4 : 2);
     const std::size_t grouped = runs.count / kLanes * kLanes;
-    along_in_groups<kGroup>(runs, target, 0, grouped);
+    along_in_groups<kTogether>(runs, target, 0, grouped);
     if (grouped < runs.count) along_in_groups<1>(runs, target, grouped);
   }
 
@@ -203,23 +204,22 @@ class LaneLoops : public LaneKernel {
   template <std::size_t kGroup>
   static HWY_INLINE State state_of(const Form& form, const Runs& runs, std::size_t run) {
     constexpr std::size_t kStretch = 64 * kLanes;  // keeps the chains of roundings short
+    if (runs.band > 0) run /= kGroup;
+    const std::int64_t apart = std::max<std::int64_t>(runs.band, 1);
+    const std::int64_t pitch = apart * runs.pitch;
     const std::int64_t start =
         kGroup == 1 ? runs.start_of(run) : static_cast<std::int64_t>(run) * runs.pitch;
     const auto length = static_cast<std::size_t>(kGroup == 1 ? runs.length_of(run) : runs.length);
     const Element* x = elements(runs.x) + start;
     const Element* y = elements(runs.y) + start;
-    const bool is_short = runs.pitch == runs.length && length * sizeof(Element) < kPrefetchInOrder;
-    const Element* due =
-        x + (is_short ? kPrefetchInOrder : runs.ahead) / std::int64_t{sizeof(Element)};
-    const std::int64_t due_pitch = is_short ? kLanes : runs.pitch;
-    const std::size_t due_step = is_short ? kGroup * kLanes : kLanes;
+    const std::int64_t ahead = runs.ahead / std::int64_t{sizeof(Element)};
     std::array<V, kGroup> origins;
     V index = advanced(as<Lane>(hn::Iota(Tag<Index>(), 0)), runs.first_index);
     RB_UNROLL for (std::int64_t k = 0; k < std::int64_t{kGroup}; ++k) {
       origins[k] = Form::zero();
       if constexpr (kTakesOrigins) {
-        origins[k] =
-            origin(all<Lane>(runs.origins ? elements(runs.origins)[run + k] : x[k * runs.pitch]));
+        origins[k] = origin(
+            all<Lane>(runs.origins ? elements(runs.origins)[run + k * apart] : x[k * pitch]));
       }
     }
 
@@ -228,10 +228,10 @@ class LaneLoops : public LaneKernel {
       std::array<State, kGroup> states;
       RB_UNROLL for (std::size_t k = 0; k < kGroup; ++k) states[k] = form.start();
       std::size_t left = std::min(kStretch, length - done);
-      for (; left >= kLanes; left -= kLanes, x += kLanes, y += kLanes, due += due_step) {
+      for (; left >= kLanes; left -= kLanes, x += kLanes, y += kLanes) {
         RB_UNROLL for (std::int64_t k = 0; k < std::int64_t{kGroup}; ++k) {
-          const std::int64_t at = k * runs.pitch;
-          hwy::Prefetch(due + k * due_pitch);
+          const std::int64_t at = k * pitch;
+          hwy::Prefetch(x + at + ahead);
           states[k] = add(form, states[k], x + at, y + at, kTakesOrigins ? origins[k] : index);
         }
         index = advanced(index, kLanes);
@@ -239,8 +239,8 @@ class LaneLoops : public LaneKernel {
       if (left > 0) {
         const Mask<Lane> inside = hn::FirstN(kTag, left);
         RB_UNROLL for (std::int64_t k = 0; k < std::int64_t{kGroup}; ++k) {
-          const std::int64_t at = k * runs.pitch;
-          hwy::Prefetch(due + k * due_pitch);
+          const std::int64_t at = k * pitch;
+          hwy::Prefetch(x + at + ahead);
           const State all_in =
               add(form, states[k], x + at, y + at, kTakesOrigins ? origins[k] : index);
           RB_UNROLL for (std::size_t field = 0; field < kFields; ++field) {
