@@ -145,7 +145,12 @@ std::vector<Convention> Conventions::by_signature() const {
 std::vector<Finish> Conventions::finishes() const {
   if (search_.given.finish) return {*search_.given.finish};
   if (search_.file.takes_matrix()) return {Finish::host, Finish::direct};
-  if (has_word_starting(code_, {"atom"}) ||
+  const auto sets_first_cell = [&](const KernelParameter& parameter) {
+    return parameter.kind == KernelParameter::Kind::global_pointer &&
+           code_.find(fmt::format(" {} [ 0 ] =", parameter.name)) != std::string::npos;
+  };
+  if (std::ranges::any_of(facts_.signature.parameters, sets_first_cell) ||
+      has_word_starting(code_, {"atom"}) ||
       !has_word_starting(code_, {"get_group_id", "get_local_id", "blockIdx"}))
     return {Finish::direct, Finish::host, Finish::items};
   return {Finish::host, Finish::direct, Finish::items};
@@ -215,7 +220,8 @@ std::vector<Launch> Conventions::launches(const Convention& convention) const {
   if (is_default) found.push_back(scaling(plain));
 
   const std::uint64_t size = value_of("GROUP_SIZE", plain);
-  const bool has_count = Arguments(convention.arguments).has_count(Form::whole);
+  const Arguments arguments(convention.arguments);
+  const bool has_count = arguments.has_count(Form::whole);
   // A kernel that loops over the input is right with any number of work-groups.
   const auto filling = std::max(std::bit_ceil(4 * search_.device.limits.compute_units), 16UL);
   if (has_count) {
@@ -225,7 +231,10 @@ std::vector<Launch> Conventions::launches(const Convention& convention) const {
                       {4 * size}}});
   }
   // The most that it is right with, since with fewer a kernel that tests its bounds only idles.
-  for (std::uint64_t items = kMostItems; items >= 1; items /= 2)
+  // With a partial for each element, one that works in place could be right by doing nothing.
+  const bool folds_input = arguments.answers_in_place() && convention.finish == Finish::items;
+  const std::uint64_t fewest = folds_input ? 2 * facts_.signature.lanes() : 1;
+  for (std::uint64_t items = kMostItems; items >= fewest; items /= 2)
     found.push_back(scaling(with(plain, "ITEMS", items)));
   // One that has a number of work-groups written into it.
   for (std::uint64_t groups = 2; has_count && groups <= kMostGroups; groups *= 2)

@@ -27,7 +27,7 @@ def kernel(bench):
         ("two_cells_each", "--args x,out --param GROUP_SIZE=512 --param ITEMS=2"),
         ("chunks", "--args x,i32:ITEMS,n32,out --finish items --param ITEMS=16"),
         ("overwrites", "--type i32 --args copy,out"),
-        ("max_in_place", "--op max --args copy,n32 --finish items"),
+        ("max_in_place", "--op max --args copy,n32 --finish items --param GROUPS="),
         ("last_folds", "--type i32 --args x,n32,out,workspace,scratch --finish direct"),
     ],
 )
@@ -128,6 +128,12 @@ def test_a_kernel_with_the_default_arguments_gets_no_copy(bench):
     (case,) = bench.reduce(file, "--size=300", status=1)
     assert "it writes to its input" in case["reason"]
     assert bench.reduce(file, "--size=300", "--args=copy,n,out,scratch")[0]["status"] == "ok"
+
+
+def test_a_kernel_that_leaves_its_input_as_it_is_has_not_reduced_it(bench):
+    text = "__kernel void k(__global int* x) { x[get_global_id(0)] += 0; }"
+    (case,) = bench.reduce(bench.write("k.cl", text), "--op=max", SIZE, status=1)
+    assert case["status"] == "wrong"
 
 
 def test_a_signature_that_fits_no_convention_is_shown(bench):
