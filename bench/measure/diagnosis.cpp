@@ -96,7 +96,10 @@ class Diagnoser {
     if (std::ranges::none_of(wrong_, is_one_group) && std::ranges::any_of(right_, is_one_group)) {
       found.emplace_back("only with several groups");
     }
-    if (wrong_.front().outcome.reason.find("wrote no answer") != std::string::npos) {
+    const Outcome& least = wrong_.front().outcome;
+    if (least.reason.find("wrote no answer") != std::string::npos &&
+        std::ranges::count(least.notes, Notes::value_type(kFinishNote, name_of(Finish::direct))) ==
+            0) {
       found.emplace_back(
           "a cell of out was never set; if the kernel leaves its answer in out[0], add --finish "
           "direct");

@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <span>
 #include <utility>
+#include <vector>
 
 #include "core/names.h"
 
@@ -29,21 +30,26 @@ struct Reach {
 // The memory of an array that speaks DLPack. It keeps the array alive.
 class View {
  public:
-  explicit View(nb::ndarray<nb::ro> array) : array_(std::move(array)) {}
+  explicit View(nb::ndarray<nb::ro> array) : array_(std::move(array)), strides_(array_.ndim()) {
+    const auto width = static_cast<std::int64_t>(array_.itemsize());
+    for (std::size_t k = 0; k < strides_.size() && array_.size() > 0; ++k) {
+      // CuPy divides a negative stride as if it were unsigned, which wrapping back undoes.
+      const std::uint64_t bytes = array_.stride(k) * array_.itemsize();
+      if (array_.shape(k) > 1) strides_[k] = static_cast<std::int64_t>(bytes) / width;
+    }
+  }
 
   // In elements. A stride that leads to no other element is 0, so that equal layouts look equal.
   [[nodiscard]] nb::tuple strides() const {
     nb::list strides;
-    for (std::size_t k = 0; k < array_.ndim(); ++k) {
-      strides.append(array_.size() > 0 && array_.shape(k) > 1 ? array_.stride(k) : 0);
-    }
+    for (const std::int64_t stride : strides_) strides.append(stride);
     return nb::tuple(strides);
   }
 
   [[nodiscard]] bool is_contiguous() const {
     std::int64_t inner = 1;
     for (std::size_t k = array_.ndim(); k-- > 0 && array_.size() > 0;) {
-      if (array_.shape(k) > 1 && array_.stride(k) != inner) return false;
+      if (array_.shape(k) > 1 && strides_[k] != inner) return false;
       inner *= array_.shape_ptr()[k];
     }
     return true;
@@ -55,7 +61,7 @@ class View {
     view.backend = array_.device_type() == nb::device::cpu::value ? Backend::host : Backend::cuda;
     view.writable = true;  // the package writes only to arrays that it made
     if (array_.size() == 0) return view;
-    const Reach reach({array_.shape_ptr(), array_.ndim()}, {array_.stride_ptr(), array_.ndim()});
+    const Reach reach({array_.shape_ptr(), array_.ndim()}, strides_);
     view.memory =
         static_cast<std::byte*>(const_cast<void*>(array_.data())) - reach.back * array_.itemsize();
     view.bytes = (reach.back + 1 + reach.ahead) * array_.itemsize();
@@ -64,6 +70,7 @@ class View {
 
  private:
   nb::ndarray<nb::ro> array_;
+  std::vector<std::int64_t> strides_;
 };
 
 }  // namespace rb::python

@@ -49,7 +49,8 @@ def test_a_peer_computes_its_operators(command, device, peer, extent):
 def test_torch_compile_compiles_more_shapes_than_pytorch_would(command, gpu):
     pytest.importorskip("torch")
     shapes = ",".join(f"8x{columns}" for columns in (10, 20, 30))
-    done = command(f"reduce --device cuda:0 --strategy torch_compile --shape {shapes} --axis 1")
+    selection = f"--strategy torch_compile --op sum --shape {shapes} --axis 1"
+    done = command(f"reduce --device cuda:0 {selection}")
     found = [(case["status"], case["batch_invariant"]) for case in done.document["cases"]]
     assert [status for status, invariant in found if invariant is not None] == ["ok"] * 3
 

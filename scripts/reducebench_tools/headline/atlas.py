@@ -7,8 +7,8 @@ from .targets import Experiment, Target
 
 _OPERATORS = ("sum", "argmax", "var", "logsumexp")
 _WIDTHS = "3 128 4096 2^20"
-# Some frameworks take a second over a GiB.
-_FLAGS = f"--op {','.join(_OPERATORS)} --data normal --budget 2 --benchmark_repetitions 3"
+# Some frameworks take seconds over one call.
+_FLAGS = f"--op {','.join(_OPERATORS)} --data normal --benchmark_repetitions 3"
 
 
 # fmt: off
@@ -17,12 +17,12 @@ def _experiments(sweep: Sweep) -> Iterator[Experiment]:
     # JAX has no device time, so all are held to the wall's.
     frameworks = "torch,torch_compile,jax,cupy"
     yield Experiment(f"atlas-cuda-{sweep.name}", "cuda", "gpu",
-        f"--strategy tuned,exact,cub,{frameworks} --size 2^28 {flags}", (
+        f"--strategy tuned,exact,cub,{frameworks} --size 2^28 --budget 2 {flags}", (
         Target(f"{cells}, 1 GiB", frameworks, 0.9),
         Target("the same, mean of all", frameworks, 1.05, mean=True, pooled=True),
     ))
     yield Experiment(f"atlas-host-{sweep.name}", "host", "cpu",
-        f"--strategy tuned,exact,numpy --size 2^26 {flags}", (
+        f"--strategy tuned,exact,numpy --size 2^26 --budget 10 {flags}", (
         Target(f"{cells}, 256 MiB", "numpy", 0.9),
         Target("the same, mean of all", "numpy", 1.05, mean=True, pooled=True),
     ))

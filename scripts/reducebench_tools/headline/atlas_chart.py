@@ -15,8 +15,8 @@ _LEAD = "#d55e00"
 _NOISE = 0.01  # a smaller lead is not marked
 _KEY = (
     "Darker is nearer to the fastest in its column. An outline marks one that is over 1% faster"
-    " than tuned.\nULP is the largest error of any output. Same bits counts the shapes where an"
-    " output does not depend on its batch."
+    " than tuned.\nError is relative, over all outputs of the worst shape. Same bits counts the"
+    " shapes where an output does not depend on its batch."
 )
 
 
@@ -34,9 +34,9 @@ def _heading(shape: Geometry) -> str:
 
 
 def _trust(cases: list[Case]) -> tuple[str, str]:
-    errors = [case.ulp_error for case in cases if case.ulp_error is not None]
+    errors = [case.relative_error for case in cases if case.relative_error is not None]
     tried = [case.batch_invariant for case in cases if case.batch_invariant is not None]
-    return text.ulps(max(errors)) if errors else "", f"{sum(tried)} of {len(tried)}" * bool(tried)
+    return text.figure(max(errors), 2) if errors else "", f"{sum(tried)} of {len(tried)}" * bool(tried)
 
 
 def _draw_cell(axes: Axes, x: int, y: int, case: Case, rivals: list[Case]) -> None:
@@ -60,7 +60,7 @@ def _draw_panel(axes: Axes, cases: list[Case]) -> None:
             _draw_cell(axes, shapes.index(_shape(case)), y, case, by_shape[_shape(case)])
         for x, label in enumerate(_trust(own), len(shapes)):
             axes.text(x, y, label, ha="center", va="center")
-    headings = [*map(_heading, shapes), "ULP", "same\nbits"]
+    headings = [*map(_heading, shapes), "error", "same\nbits"]
     axes.set_xticks(range(len(headings)), headings, size=8)
     axes.set_yticks(range(len(by_strategy)), list(by_strategy))
     axes.set(xlim=(-0.5, len(headings) - 0.5), ylim=(len(by_strategy) - 0.5, -0.5), frame_on=False)
