@@ -35,17 +35,20 @@ class DefaultFloatMode {
     std::uint16_t x87_control = 0;
     asm volatile("fnstcw %0" : "=m"(x87_control));
     mxcsr_ = __builtin_ia32_stmxcsr();
-    return kept_ = (mxcsr_ & ~kFlags) == 0x1f80 && x87_control == 0x37f && x87_flags() == 0;
+    x87_flags_ = x87_flags();
+    return kept_ = (mxcsr_ & ~kFlags) == 0x1f80 && x87_control == 0x37f;
   }
 
   [[nodiscard]] bool restore_flags() const {
     if (!kept_) return false;
-    if (x87_flags() != 0) asm volatile("fnclex");
-    __builtin_ia32_ldmxcsr(mxcsr_);
+    if (const unsigned raised = x87_flags() & ~x87_flags_)
+      std::feclearexcept(static_cast<int>(raised));
+    if (__builtin_ia32_stmxcsr() != mxcsr_) __builtin_ia32_ldmxcsr(mxcsr_);
     return true;
   }
 
   unsigned mxcsr_ = 0;
+  unsigned x87_flags_ = 0;
   bool kept_ = false;
 #else
   static bool keep_if_default() { return false; }

@@ -209,9 +209,10 @@ TEST_P(OnDevice, IsRightInAnyFloatingPointModeAndLeavesItAsItWas) {
       queue().wait();
     };
     std::feclearexcept(FE_ALL_EXCEPT);
+    std::feraiseexcept(FE_OVERFLOW);  // on x86, in the x87 unit
+    const int raised = std::fetestexcept(FE_ALL_EXCEPT);
     if (unusual) {
       std::fesetround(FE_UPWARD);
-      std::feraiseexcept(FE_DIVBYZERO);
 #ifdef __x86_64__
       _mm_setcsr(_mm_getcsr() | 0x8040);  // flush subnormal results and operands
 #endif
@@ -223,7 +224,7 @@ TEST_P(OnDevice, IsRightInAnyFloatingPointModeAndLeavesItAsItWas) {
     }
     reduce(Op::nrm2, "tuned", near_one);
     EXPECT_EQ(std::fegetround(), unusual ? FE_UPWARD : FE_TONEAREST);
-    EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), unusual ? FE_DIVBYZERO : 0);
+    EXPECT_EQ(std::fetestexcept(FE_ALL_EXCEPT), raised);
 #ifdef __x86_64__
     EXPECT_EQ(_mm_getcsr() & 0x8040, unusual ? 0x8040U : 0U);
 #endif
