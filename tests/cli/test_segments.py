@@ -53,7 +53,7 @@ def test_a_file_of_offsets_sets_the_size_of_generated_data():
     Path("cuts.txt").write_text("2000\n2500\n9000\n")
     case = result_of("reduce", HOST_SUM, "--segments cuts.txt").case
     assert case["name"] == "sum/f32/tuned/host/uniform/9000/segments:file:cuts"
-    assert (case["outputs"], case["bytes"]) == (2, (9000 + 3 + 2) * 4)
+    assert (case["outputs"], case["bytes"]) == (2, (7000 + 3 + 2) * 4)  # no segment has the rest
 
 
 def test_an_index_counts_from_the_start_of_its_segment():

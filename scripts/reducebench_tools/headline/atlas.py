@@ -29,4 +29,7 @@ def _experiments(sweep: Sweep) -> Iterator[Experiment]:
 # fmt: on
 
 
-EXPERIMENTS = (*_experiments(Sweep("rows", 1, _WIDTHS)), *_experiments(Sweep("columns", 0, _WIDTHS)))
+EXPERIMENTS = (
+    *_experiments(Sweep("rows", 1, _WIDTHS)),
+    *_experiments(Sweep("columns", 0, _WIDTHS)),
+)

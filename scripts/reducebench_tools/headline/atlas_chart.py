@@ -36,7 +36,9 @@ def _heading(shape: Geometry) -> str:
 def _trust(cases: list[Case]) -> tuple[str, str]:
     errors = [case.relative_error for case in cases if case.relative_error is not None]
     tried = [case.batch_invariant for case in cases if case.batch_invariant is not None]
-    return text.figure(max(errors), 2) if errors else "", f"{sum(tried)} of {len(tried)}" * bool(tried)
+    return text.figure(max(errors), 2) if errors else "", f"{sum(tried)} of {len(tried)}" * bool(
+        tried
+    )
 
 
 def _draw_cell(axes: Axes, x: int, y: int, case: Case, rivals: list[Case]) -> None:

@@ -184,8 +184,8 @@ def _job(options: argparse.Namespace) -> int:
     if not experiments and not in_python:
         raise InputError(f"--only: choose from {', '.join(_NAMES)}")
     if options.list:
-        say(f"{experiment.name}: {experiment.flags}" for experiment in experiments)
-        say(f"{experiment.name}: {shlex.join(experiment.command)}" for experiment in in_python)
+        lines = [f"{experiment.name}: {experiment.flags}" for experiment in experiments]
+        say(lines + [f"{e.name}: {shlex.join(e.command)}" for e in in_python])
         return 0
     if options.atlas:
         _draw_atlases(folder, options.atlas)
