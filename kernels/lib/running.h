@@ -18,6 +18,11 @@ typedef struct {
   Pack pack;
 } Running;
 
+FUNC Running nothing_yet(void) {
+  const Running none = {identity()};
+  return none;
+}
+
 // An item meets its packs in rising order, so a tie needs no look at the places.
 FUNC void add_pack(Running* mine, Pack x, Pack y, Index first) {
   const Acc rival = widen(fold_pack(x, y), first);
@@ -47,23 +52,36 @@ FUNC Acc total_of(Running mine) {
   if (best.place != 0) best.place += holder;
   return best;
 }
+#elif IS_VARIANCE || IS_LOGSUMEXP
+// These accumulators are dear to join, so all of an item's packs make one run.
+typedef Quick Running;
+
+FUNC Running nothing_yet(void) { return quick_identity(); }
+
+FUNC void add_pack(Running* mine, Pack x, Pack y, Index first) {
+  UNROLL for (u32 k = 0; k < VECTOR_WIDTH; ++k) {
+    *mine = quick_combine(*mine, quick_lift(x.at[k], y.at[k]));
+  }
+}
+
+FUNC Acc total_of(Running mine) { return widen(mine, 0); }
 #else
-typedef struct {
-  Acc acc;
-} Running;
+typedef Acc Running;
+
+FUNC Running nothing_yet(void) { return identity(); }
 
 FUNC void add_pack(Running* mine, Pack x, Pack y, Index first) {
   const Quick run = fold_pack(x, y);
 #ifdef QUICK_CAN_FAIL
   if (!is_sound(run)) {
     UNROLL for (u32 k = 0; k < VECTOR_WIDTH; ++k) {
-      mine->acc = combine(mine->acc, lift(x.at[k], y.at[k], first + k));
+      *mine = combine(*mine, lift(x.at[k], y.at[k], first + k));
     }
     return;
   }
 #endif
-  mine->acc = combine(mine->acc, widen(run, first));
+  *mine = combine(*mine, widen(run, first));
 }
 
-FUNC Acc total_of(Running mine) { return mine.acc; }
+FUNC Acc total_of(Running mine) { return mine; }
 #endif

@@ -4,16 +4,13 @@
 // As fold_share(), but a load at a time, so that the kernel needs no more registers for it.
 FUNC Acc fold_share_slowly(Arrays in, u32 group, u32 groups) {
   const Packed packed = packed_part(in);
-  Running mine = {identity()};
-  Index at = (Index)group * TILE + local_id() * VECTOR_WIDTH;
-  NO_UNROLL while (at < packed.count) {
+  Running mine = nothing_yet();
+  NO_UNROLL for (Index at = first_pack(group); at < packed.count; at = next_pack(at, groups)) {
     const Index first = packed.first + at;
     const Pack x = load_pack(in.x + first);
     add_pack(&mine, x, INPUTS == 2 ? load_pack(in.y + first) : x, first);
-    at += ROW;
-    if (at % TILE < ROW) at += (Index)(groups - 1) * TILE;
   }
-  return add_loose(total_of(mine), in, packed, group, groups);
+  return close_share(mine, in, packed, group, groups);
 }
 
 // Every item must call this. Only item 0 gets the total.

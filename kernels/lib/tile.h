@@ -16,6 +16,12 @@
 #define ROW (GROUP_SIZE * VECTOR_WIDTH)
 #define TILE (ROW * LOADS)
 
+// Where this item's packs start, if its work-group is number `group` of the `groups` that read.
+FUNC Index first_pack(u32 group) { return (Index)group * TILE + local_id() * VECTOR_WIDTH; }
+FUNC Index next_pack(Index at, u32 groups) {
+  return at + ROW + ((at + ROW) % TILE < ROW ? (Index)(groups - 1) * TILE : 0);
+}
+
 // One item's part of a tile.
 typedef struct {
   Pack x[LOADS];

@@ -15,7 +15,7 @@ FUNC void add_column(Running* mine, Arrays in, Index first, u32 rows) {
 // Adds this item's share: of whole tiles, then of the last tile, then of the loose elements.
 FUNC void walk(Running* mine, Arrays in) {
   const Packed packed = packed_part(in);
-  Index at = (Index)group_id() * TILE + local_id() * VECTOR_WIDTH;
+  Index at = first_pack(group_id());
   NO_UNROLL for (; at + (TILE - ROW) < packed.count; at += (Index)group_count() * TILE) {
     add_column(mine, in, packed.first + at, LOADS);
   }

@@ -23,7 +23,18 @@ FUNC void add_column(Running* mine, Arrays in, Index first, u32 rows) {
   }
 }
 
-FUNC Acc add_loose(Acc total, Arrays in, Packed packed, u32 group, u32 groups) {
+// The total of this item's packs, and of its share of the elements that lie in none.
+FUNC Acc close_share(Running mine, Arrays in, Packed packed, u32 group, u32 groups) {
+  Acc total = total_of(mine);
+#if IS_VARIANCE
+  if (!is_sound(mine)) {
+    total = identity();
+    NO_UNROLL for (Index at = first_pack(group); at < packed.count; at = next_pack(at, groups)) {
+      const GLOBAL Element* x = in.x + packed.first + at;
+      NO_UNROLL for (u32 k = 0; k < VECTOR_WIDTH; ++k) total = combine(total, lift(x[k], x[k], 0));
+    }
+  }
+#endif
   Index loose = (Index)group * GROUP_SIZE + local_id();
   NO_UNROLL for (; loose < in.n - packed.count; loose += (Index)groups * GROUP_SIZE) {
     const Index i = loose_index(packed, loose);
@@ -35,10 +46,10 @@ FUNC Acc add_loose(Acc total, Arrays in, Packed packed, u32 group, u32 groups) {
 // This item's share of the input, if its work-group is number `group` of the `groups` that read.
 FUNC Acc fold_share(Arrays in, u32 group, u32 groups) {
   const Packed packed = packed_part(in);
-  Running mine = {identity()};
+  Running mine = nothing_yet();
 
   // The work-groups take whole tiles in turn. The last tile may be short.
-  Index at = (Index)group * TILE + local_id() * VECTOR_WIDTH;
+  Index at = first_pack(group);
   NO_UNROLL for (; at + (TILE - ROW) < packed.count; at += (Index)groups * TILE) {
     add_column(&mine, in, packed.first + at, LOADS);
   }
@@ -46,7 +57,7 @@ FUNC Acc fold_share(Arrays in, u32 group, u32 groups) {
     add_column(&mine, in, packed.first + at, ((u32)(packed.count - at) + ROW - 1) / ROW);
   }
 
-  return add_loose(total_of(mine), in, packed, group, groups);
+  return close_share(mine, in, packed, group, groups);
 }
 
 // A small input needs only one work-group, and so no partials.

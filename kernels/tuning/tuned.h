@@ -17,7 +17,7 @@
 #endif
 
 //@ param VECTOR_WIDTH = 16 / ELEMENT_BYTES | 1 2 4 8 | elements in one load
-//@ let MOST_ELEMENTS = 8192
+//@ let MOST_ELEMENTS = IS_VARIANCE || IS_LOGSUMEXP ? 512 : 8192
 
 #if HAS_GROUP_WAIT && HAS_ATOMICS_64 && UNITS > 1
 //@ param FINISH = mailbox | mailbox ticket launch | how the partials meet

@@ -20,13 +20,12 @@ OpenclDevice willing_to_wait() {
   return {dynamic_cast<OpenclDevice&>(*opened).queue(), info};
 }
 
-// The bits of a mean, whose partials have several words, after checking that the state is zero
-// again.
-std::uint64_t bits_by(OpenclDevice& device, const std::string& finish,
+// The answer's bits, after checking that the state is zero again.
+std::uint64_t bits_by(OpenclDevice& device, Op op, const std::string& finish,
                       const std::string& prelude = "") {
   const KernelStrategy tuned({}, {"test.cl", prelude + "#include \"strategies/tuned.cl\"\n"},
                              std::nullopt);
-  const Problem problem{Op::mean, Type::f32, kElements};
+  const Problem problem{op, Type::f32, kElements};
   const auto reducer = std::get<std::shared_ptr<Reducer>>(tuned.prepare(
       problem, device, {{"FINISH", finish}, {"GROUP_SIZE", "4"}, {"GROUPS_PER_UNIT", "11"}}));
 
@@ -55,10 +54,13 @@ TEST(Mailbox, GivesTheSameBitsWhetherTheCollectorRunsFirstOrLast) {
   const std::string backwards =
       "#undef group_id\n#define group_id() (group_count() - 1 - (u32)get_group_id(0))\n";
   OpenclDevice device = willing_to_wait();
-  const std::uint64_t expected = bits_by(device, "launch");
-  EXPECT_NE(expected, 0U);
-  EXPECT_EQ(bits_by(device, "mailbox"), expected);
-  EXPECT_EQ(bits_by(device, "mailbox", backwards), expected);
+  // Their partials have several words. A mean's run is a pack, and a variance's all of an item's.
+  for (const Op op : {Op::mean, Op::var}) {
+    const std::uint64_t expected = bits_by(device, op, "launch");
+    EXPECT_NE(expected, 0U);
+    EXPECT_EQ(bits_by(device, op, "mailbox"), expected);
+    EXPECT_EQ(bits_by(device, op, "mailbox", backwards), expected);
+  }
 }
 
 }  // namespace

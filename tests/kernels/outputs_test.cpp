@@ -61,6 +61,11 @@ TEST_P(Outputs, ColumnsOnAGpu) {
   expect_right("exact", "grid", {Op::mean, Type::f64, Geometry::along({3, 700, 6}, 1)});
 }
 
+// An item's packs are one run. Wide data makes some runs unsound, and they are read again.
+TEST_P(Outputs, AWholeArraysVarianceOnAGpu) {
+  expect_right("tuned", "grid", {Op::var, Type::f32, {300'001, 1, 3}});
+}
+
 TEST_P(Outputs, SegmentsOnAGpu) {
   expect_segments("tuned", "grid", Op::iamax_last, Type::f32);
   expect_segments("exact", "grid", Op::sum, Type::f32);
