@@ -94,10 +94,12 @@ FUNC i64 place_of(Arrays in, Index i) {
 FUNC Acc fetch(Arrays in, Index i) { return lift(in.x[place_of(in, i)], in.y[place_of(in, i)], i); }
 
 FUNC void store(Batch all, Index k, Acc total) {
-  const Answer answer = finish(total);
-  all.out[k] = answer;
 #ifdef IN_DOUBT
+  const Answer answer = finish(total, all.length);
+  all.out[k] = answer;
   if (bits_of(answer) == IN_DOUBT) note_doubt(all.doubts, k);
+#else
+  all.out[k] = finish(total);
 #endif
 }
 #endif

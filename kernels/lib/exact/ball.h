@@ -28,17 +28,24 @@ FUNC Ball ball(f64 high, f64 low, f64 radius) {
 }
 #endif
 
+// Off by less than a last place, and exact if the quotient is an f64. Dividing would take longer.
+FUNC f64 quotient(f64 number, f64 count, f64 inverse) {
+  const f64 rough = rounded_product(number, inverse);
+  return fma(fma(-rough, count, number), inverse, rough);
+}
+
 // `count` is a whole number. A quotient that needs no rounding keeps a radius of zero.
 FUNC Ball divided(Ball a, f64 count) {
-  const f64 high = a.high / count, remainder = fma(-high, count, a.high);
+  const f64 inverse = 1 / count;
+  const f64 high = quotient(a.high, count, inverse), remainder = fma(-high, count, a.high);
 #if IS_64_BIT
-  const f64 rest = remainder + a.low, low = rest / count;
+  const f64 rest = remainder + a.low, low = quotient(rest, count, inverse);
   const bool is_exact = ROUNDED_AWAY(remainder, a.low, rest) == 0 && fma(-low, count, rest) == 0;
 #else
   const f64 low = 0;
   const bool is_exact = remainder == 0;
 #endif
-  const f64 radius = a.radius * (1 / count) + fabs(high) * FEW_ROUNDINGS + UNDERFLOWS;
+  const f64 radius = a.radius * inverse + fabs(high) * FEW_ROUNDINGS + UNDERFLOWS;
   return ball(high, low, is_exact && a.radius == 0 ? 0 : radius);
 }
 

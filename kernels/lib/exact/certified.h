@@ -62,8 +62,14 @@ FUNC Ball ball_of(Sum sum) {
 // those.
 //@ let TERM_BITS = (TYPE_F16 ? 11 : TYPE_BF16 ? 8 : TYPE_F32 ? 24 : 53) * (IS_PRODUCT ? 2 : 1)
 //@ let SEEKS_TIES = (IS_ADDITIVE || IS_MEAN) && TERM_BITS <= 53
+// Rows and columns know their length, unless some elements do not count.
+#ifdef SKIPS_NAN
 //@ let COUNTS = IS_MEAN || IS_VARIANCE
-//@ let ACC_BYTES = (IS_64_BIT ? 24 : 16) * (1 + IS_VARIANCE) + 8 * (SEEKS_TIES + COUNTS)
+#else
+//@ let COUNTS = (IS_MEAN || IS_VARIANCE) && IS_SEGMENTS
+#endif
+// A variance claims the count's room in any case, or an item would hold more than its registers do.
+//@ let ACC_BYTES = (IS_64_BIT ? 24 : 16) * (1 + IS_VARIANCE) + 8 * (SEEKS_TIES + (COUNTS || IS_VARIANCE))
 
 typedef struct {
   Sum terms;
@@ -121,24 +127,27 @@ FUNC Acc combine(Acc a, Acc b) {
   return a;
 }
 
-FUNC Answer finish(Acc a) {
+FUNC Answer finish(Acc a, Index count) {
   Ball result = ball_of(a.terms);
 #if SEEKS_TIES
   const u32 slack_field = (u32)(bits_of_f64(a.terms.slack) >> 52) & 0x7ff;
   if (slack_field < (a.least >> 21) + 54 - TERM_BITS) result.radius = 0;
 #endif
 #if COUNTS
-  if (a.count <= (Index)DDOF) return number_of_bits(NAN_BITS);
+  count = a.count;
+#endif
+#if IS_MEAN || IS_VARIANCE
+  if (count <= (Index)DDOF) return number_of_bits(NAN_BITS);
 #endif
 #if IS_NORM || IS_VARIANCE
   if (result.high == 0 && result.radius == 0) return 0;
 #endif
 #if IS_MEAN
-  result = divided(result, (f64)a.count);
+  result = divided(result, (f64)count);
 #elif IS_VARIANCE
-  if (a.count == 1 && result.high - result.high == 0) return 0;
-  result = spread(ball_of(a.elements), result, (f64)a.count);
-  result = divided_by_both(result, (f64)a.count, (f64)(a.count - DDOF));
+  if (count == 1 && result.high - result.high == 0) return 0;
+  result = spread(ball_of(a.elements), result, (f64)count);
+  result = divided_by_both(result, (f64)count, (f64)(count - DDOF));
 #endif
 #if TAKES_ROOT
   result = root(result);
