@@ -312,7 +312,8 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
   if (!joined(params, file_.launch).contains("GROUP_SIZE") &&
       !file_definition(code_, "GROUP_SIZE")) {
     size = required > 0 ? required : std::min(size, std::bit_floor(first_try->max_group_size));
-    if (!has_count && required == 0 && first_try->local_bytes == 0) {
+    // NVIDIA's OpenCL counts one byte of its own.
+    if (!has_count && required == 0 && first_try->local_bytes <= 1) {
       const Demand usual(file_, problem, resolved);
       size = std::gcd(size, usual.count / usual.per_item * usual.items_each);
     }
@@ -323,7 +324,10 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
     return Skip{fmt::format("the kernel requires groups of {}", needed)};
   }
   const auto kernel = program->program->kernel(program->symbol);
-  if (size > kernel->max_group_size) {
+  // That driver gives 256 as every kernel's limit, and launches larger work-groups all the same.
+  const bool limit_holds =
+      device.info().backend != Backend::opencl || !device.info().is_nvidia_gpu();
+  if (limit_holds && size > kernel->max_group_size) {
     return Skip{
         fmt::format("groups of {} exceed this kernel's limit of {}", size, kernel->max_group_size)};
   }

@@ -58,6 +58,7 @@ struct DeviceInfo {
   std::set<std::string> features;  // of kFeatures
 
   [[nodiscard]] bool is_cpu() const { return kind == "cpu"; }
+  [[nodiscard]] bool is_nvidia_gpu() const { return !is_cpu() && vendor.starts_with("NVIDIA"); }
   [[nodiscard]] bool has(const std::string& feature) const { return features.contains(feature); }
   [[nodiscard]] bool shares_host_memory() const { return is_cpu() || has("unified_memory"); }
 };

@@ -113,8 +113,7 @@ class Planner {
     for (const char* feature : kFeatures) {
       text_.define("HAS_" + upper(feature), device_.has(feature) ? 1 : 0);
     }
-    text_.define("IS_NVIDIA_GPU",
-                 !device_.is_cpu() && device_.vendor.starts_with("NVIDIA") ? 1 : 0);
+    text_.define("IS_NVIDIA_GPU", device_.is_nvidia_gpu() ? 1 : 0);
     text_.define("ENDS_LONG_LOOPS", device_.name.starts_with("llvmpipe") ? 1 : 0);
     text_.define("IS_CUDA", device_.backend == Backend::cuda ? 1 : 0);
     text_.define("MOST_ACC_BYTES", static_cast<std::int64_t>(most_accumulator_bytes(problem_.op)));

@@ -1,5 +1,6 @@
 // Preloaded into the program, this makes a sound OpenCL driver fail on demand:
-//   FAULT        allocation, build, launch, lost, crash, hang, or idle: a launch that does nothing
+//   FAULT        allocation, build, launch, lost, crash, hang, idle: a launch that does nothing,
+//                or nvidia: what NVIDIA's driver says of every kernel
 //   FAULT_IN     text in the source of the programs that it strikes
 //   FAULT_AFTER  how many of their launches succeed first
 //   FAULT_NOTE   a file that gets the id of a process that hangs
@@ -9,6 +10,7 @@
 
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <string>
 #include <utility>
@@ -51,6 +53,25 @@ void crash() {
 }
 
 }  // namespace
+
+cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, std::size_t size, void* value,
+                       std::size_t* size_ret) {
+  const cl_int status = REAL(clGetDeviceInfo)(device, what, size, value, size_ret);
+  if (setting("FAULT") != "nvidia" || value == nullptr) return status;
+  if (what == CL_DEVICE_VENDOR) std::strncpy(static_cast<char*>(value), "NVIDIA", size - 1);
+  if (what == CL_DEVICE_TYPE) *static_cast<cl_device_type*>(value) = CL_DEVICE_TYPE_GPU;
+  return status;
+}
+
+cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
+                                cl_kernel_work_group_info what, std::size_t size, void* value,
+                                std::size_t* size_ret) {
+  const cl_int status = REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, size_ret);
+  if (setting("FAULT") != "nvidia" || value == nullptr) return status;
+  if (what == CL_KERNEL_WORK_GROUP_SIZE) *static_cast<std::size_t*>(value) = 256;
+  if (what == CL_KERNEL_LOCAL_MEM_SIZE) ++*static_cast<cl_ulong*>(value);
+  return status;
+}
 
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list,
                       const char* options, void (*pfn_notify)(cl_program, void*), void* user_data) {

@@ -174,3 +174,15 @@ def test_a_busy_machine_is_warned_of():
             spinner.wait()
     assert "the machine is busy" in result.stderr
     assert "the machine is busy" in " ".join(result.document["context"]["warnings"])
+
+
+@pytest.mark.parametrize(("entry", "size", "group"), [("wide", 1024, 512), ("plain", 1000, 8)])
+def test_what_nvidias_driver_says_of_a_kernel_is_allowed_for(entry, size, group):
+    Path("k.cl").write_text("""
+    #define BODY(x, out) { out[get_global_id(0)] = x[get_global_id(0)]; }
+    __attribute__((reqd_work_group_size(512, 1, 1)))
+    __kernel void wide(__global const float* x, __global float* out) BODY(x, out)
+    __kernel void plain(__global const float* x, __global float* out) BODY(x, out)""")
+    flags = f"--kernel k.cl --entry {entry} --args x,out --finish items --size {size}"
+    case = result_of("reduce --device opencl:0 --strategy k", flags, env=fault("nvidia")).case
+    assert (case["status"], case["params"]["GROUP_SIZE"]) == ("ok", str(group))
