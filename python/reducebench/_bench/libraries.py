@@ -69,6 +69,10 @@ class Jax(Library):
     name = "jax"
     uses_default_stream = False
 
+    def __init__(self, job: Job) -> None:
+        super().__init__(job)
+        self._first_element = self.module.jit(lambda x: x[(0,) * x.ndim])
+
     def enter(self, scope: ExitStack) -> None:
         jax = self.module
         if self.job.gpu is not None and jax.default_backend() == "cpu":
@@ -78,7 +82,11 @@ class Jax(Library):
             scope.enter_context(home.enable_x64(True))
 
     def view(self, memory: Any) -> Any:
-        return self.module.dlpack.from_dlpack(memory, copy=False).block_until_ready()
+        array = self.module.dlpack.from_dlpack(memory, copy=False)
+        # JAX's next call frees our copy of the last outputs, which can take many times as long as
+        # the reduction. So that call is this one, which is not timed.
+        self._first_element(array).block_until_ready()
+        return array
 
     def synchronize(self, result: Any) -> None:
         self.module.block_until_ready(result)
