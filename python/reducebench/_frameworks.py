@@ -4,6 +4,7 @@ None of them is imported here until the caller has passed one of its arrays.
 """
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -121,6 +122,8 @@ class Torch(DLPack):
         import torch
 
         self._torch = torch
+        # Asking for it each time would be a tenth of a small call.
+        self._current_stream = lru_cache(64)(lambda gpu, handle: torch.cuda.current_stream(gpu))
 
     def to_numpy(self, x: Any) -> Array:
         if x.dtype != self._torch.bfloat16:
@@ -143,12 +146,15 @@ class Torch(DLPack):
 
     def run(self, gpu: int, arrays: Sequence[Any], shape: Shape, dtype: str, work: Work) -> Any:
         torch = self._torch
-        stream = torch.cuda.current_stream(gpu)
+        handle = torch._C._cuda_getCurrentRawStream(gpu)  # as Triton finds it
+        stream = self._current_stream(gpu, handle)
         out = arrays[0].new_empty(shape, dtype=getattr(torch, dtype))
-        views = [View(torch.to_dlpack(array.resolve_neg())) for array in (*arrays, out)]
-        work(_streams.queue_of(gpu, stream.cuda_stream), views)
+        views = []
         for array in arrays:
-            array.record_stream(stream)  # its memory is not reused until the stream gets here
+            views.append(View(torch.to_dlpack(array.resolve_neg())))
+            array.record_stream(stream)  # its memory is not reused until the stream's work is done
+        views.append(View(torch.to_dlpack(out)))
+        work(_streams.queue_of(gpu, handle), views)
         return out
 
 

@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from . import _host, _plans
 from ._frameworks import DLPack, framework_of
 from ._library import Queue, View
-from ._rules import Request, finishing_of, task_of, type_name
+from ._plans import Shape
+from ._rules import Request, Task, finishing_of, task_of, type_name
 
 _type_name = lru_cache(maxsize=64)(type_name)
 
@@ -33,24 +34,26 @@ def reduce(
     if task.warning:
         warnings.warn(task.warning, RuntimeWarning, stacklevel=4)
 
-    def over_axes(queue: Queue, views: list[View]) -> None:
-        *inputs, out = views
-        strides = inputs[0].strides
-        if y is not x and inputs[-1].strides != strides:
-            raise ValueError("on a GPU, x and y must have the same strides: make both contiguous")
-        plan = _plans.over_axes(queue, task.reduction, shape, task.axes, strides)
-        plan.enqueue(queue, None, out, *inputs)
-
-    def over_segments(queue: Queue, views: list[View]) -> None:
-        *inputs, cuts, out = views
-        _require_contiguous(views, "the arrays and offsets of segments")
-        offsets_type = _type_name(offsets.dtype)
-        plan = _plans.over_segments(queue, task.reduction, shape[0], task.shape[0], offsets_type)
-        plan.enqueue(queue, cuts, out, *inputs)
-
     if offsets is None:
-        return framework.run(gpu, arrays, task.shape, task.result, over_axes)
-    return framework.run(gpu, [*arrays, offsets], task.shape, task.result, over_segments)
+        return framework.run(gpu, arrays, task.shape, task.result, partial(_over_axes, task, shape))
+    work = partial(_over_segments, task, shape[0], _type_name(offsets.dtype))
+    return framework.run(gpu, [*arrays, offsets], task.shape, task.result, work)
+
+
+def _over_axes(task: Task, shape: Shape, queue: Queue, views: list[View]) -> None:
+    out = views.pop()
+    strides = views[0].strides
+    if len(views) > 1 and views[1].strides != strides:
+        raise ValueError("on a GPU, x and y must have the same strides: make both contiguous")
+    plan = _plans.over_axes(queue, task.reduction, shape, task.axes, strides)
+    plan.enqueue(queue, None, out, *views)
+
+
+def _over_segments(task: Task, n: int, offsets_type: str, queue: Queue, views: list[View]) -> None:
+    *inputs, cuts, out = views
+    _require_contiguous(views, "the arrays and offsets of segments")
+    plan = _plans.over_segments(queue, task.reduction, n, task.shape[0], offsets_type)
+    plan.enqueue(queue, cuts, out, *inputs)
 
 
 def finish(framework: DLPack, gpu: int, request: Request, dtype: Any, total: Any) -> Any:

@@ -82,6 +82,12 @@ def test_the_bits_are_those_of_numpys_arrays(library, call):
     assert_alike(library, call(x), call(X), x)
 
 
+def test_a_reversed_array_of_cupy():
+    library = cupy()
+    x = library.make(X)[::-1, ::-3]
+    assert_alike(library, rb.argmax(x, 1), np.argmax(X[::-1, ::-3], 1), x)
+
+
 def test_offsets_of_the_same_library(library):
     x = library.make(X[0])
     assert_alike(
@@ -159,10 +165,11 @@ def test_work_joins_cupys_stream_and_does_not_wait():
     x = cupy.zeros(1 << 20, np.float32)
     cupy.cuda.Device().synchronize()
     with cupy.cuda.Stream(non_blocking=True) as stream:
-        rb.sum(x[::-1])
+        x.fill(2)
+        rb.sum(x)  # compiles, as that did
         sleep((1,), (1,), ())
         x.fill(1)
-        total = rb.sum(x[::-1])
+        total = rb.sum(x)
         assert not stream.done
         del x
     cupy.zeros(1 << 20, np.float32)
