@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from .axes_and_segments import Sweep
-from .targets import Experiment, Target
+from .targets import Experiment, Target, on_device
 
 _OPERATORS = ("sum", "argmax", "var", "logsumexp")
 _WIDTHS = "3 128 4096 2^20"
@@ -14,10 +14,12 @@ _FLAGS = f"--op {','.join(_OPERATORS)} --data normal --benchmark_repetitions 3"
 # fmt: off
 def _experiments(sweep: Sweep) -> Iterator[Experiment]:
     flags, cells = f"{_FLAGS} {sweep.flags}", f"{', '.join(_OPERATORS)} f32, {sweep}"
-    # JAX has no device time, so all are held to the wall's.
-    frameworks = "torch,torch_compile,jax,cupy"
+    # JAX has no device time. The wall's flatters us, since only the frameworks go through Python.
+    frameworks, with_events = "torch,torch_compile,jax,cupy", "torch,torch_compile,cupy"
     yield Experiment(f"atlas-cuda-{sweep.name}", "cuda", "gpu",
         f"--strategy tuned,exact,cub,{frameworks} --size 2^28 --budget 2 {flags}", (
+        on_device(f"{cells}, 1 GiB", with_events, 0.9),
+        on_device("the same, mean of all", with_events, 1.05, mean=True, pooled=True),
         Target(f"{cells}, 1 GiB", frameworks, 0.9),
         Target("the same, mean of all", frameworks, 1.05, mean=True, pooled=True),
     ))

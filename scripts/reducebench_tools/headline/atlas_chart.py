@@ -21,7 +21,16 @@ _KEY = (
 
 
 def _speed(case: Case) -> float:
-    return (case.bytes or 0) / case.wall.median / 1e9 if case.wall else 0
+    timing = case.timing("device") or case.wall
+    return (case.bytes or 0) / timing.median / 1e9 if timing else 0
+
+
+def _clocks(cases: list[Case]) -> str:
+    on_device = {case.strategy for case in cases if case.timing("device")}
+    on_wall = sorted({case.strategy for case in cases if case.wall} - on_device)
+    if not on_device:
+        return "wall time"
+    return f"device time ({', '.join(on_wall)}: wall time)" if on_wall else "device time"
 
 
 def _shape(case: Case) -> Geometry:
@@ -36,9 +45,8 @@ def _heading(shape: Geometry) -> str:
 def _trust(cases: list[Case]) -> tuple[str, str]:
     errors = [case.relative_error for case in cases if case.relative_error is not None]
     tried = [case.batch_invariant for case in cases if case.batch_invariant is not None]
-    return text.figure(max(errors), 2) if errors else "", f"{sum(tried)} of {len(tried)}" * bool(
-        tried
-    )
+    error = text.figure(max(errors), 2) if errors else ""
+    return error, f"{sum(tried)} of {len(tried)}" if tried else ""
 
 
 def _draw_cell(axes: Axes, x: int, y: int, case: Case, rivals: list[Case]) -> None:
@@ -76,7 +84,7 @@ def atlas_chart(cases: list[Case]) -> bytes:
     panels = group_by(ran, lambda case: case.problem.op if case.problem else "")
     heights = [len({case.strategy for case in own}) for own in panels.values()]
     with house_style("atlas"):
-        size = (7.4, 0.8 + sum(0.65 + 0.24 * height for height in heights))
+        size = (7.4, 1 + sum(0.65 + 0.24 * height for height in heights))
         figure = Figure(figsize=size, layout="constrained")
         grid = figure.add_gridspec(len(panels), height_ratios=heights)
         for place, (op, own) in enumerate(panels.items()):
@@ -84,7 +92,7 @@ def atlas_chart(cases: list[Case]) -> bytes:
             axes.set_title(op, loc="left", weight="bold")
             _draw_panel(axes, own)
         elements = text.size(max(case.n for case in ran))
-        title = f"{ran[0].device.hardware}: GB/s in wall time, on {elements} normal f32"
+        title = f"{ran[0].device.hardware}: {elements} normal f32\nGB/s in {_clocks(ran)}"
         figure.suptitle(title, weight="bold")
         figure.supxlabel(_KEY, size=8)
         return save(figure, "svg")

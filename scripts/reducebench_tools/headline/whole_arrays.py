@@ -20,6 +20,7 @@ _HALF_GIB_OF_FLOATS = (
 _ALL_DATA = "--data uniform,normal,wide,cancel"
 _CUB_MODES = "cub,cub_atomic,cub_deterministic"
 _LIBRARIES = "clblast,boost_compute"
+_UP_TO_2_27 = "--size 2^10..2^27,3001,100003,10000019"  # and three primes
 _MANY = "--benchmark_repetitions 61"  # a CPU's bandwidth drifts within seconds
 # The path is relative, because a published run shows its command line.
 _PLAIN_CHUNKS = (
@@ -106,7 +107,7 @@ EXPERIMENTS = (
         Target("statistical operators, f32 and f64, 512 MiB", CEILING, 0.7),
     )),
     Experiment("host-sums", "host", "cpu",
-        f"--strategy tuned,std_reduce --op sum --size 2^10..2^27 {_MANY}", (
+        f"--strategy tuned,std_reduce --op sum {_UP_TO_2_27} {_MANY}", (
         Target("sum f32, each of 2^10..2^27", "std_reduce", 0.97),
         Target("the same, mean", "std_reduce", 1.3, mean=True),
         Target("the same, each of 2^20..2^27", "std_reduce", None, powers=(20, 27)),
@@ -120,9 +121,9 @@ EXPERIMENTS = (
         Target("iamax, nrm2 f32, 2^27", "openblas", 1.4, ops="iamax,nrm2"),
         Target("asum, dot f32, 2^27", "openblas", 0.97, ops="asum,dot"),
     )),
-    Experiment("host-small-dots", "host", "cpu",
-        f"--strategy tuned,openblas --op dot --size 2^10..2^14 {_MANY}", (
-        Target("dot f32, each of 2^10..2^14", "openblas", None),
+    Experiment("host-dots", "host", "cpu",
+        f"--strategy tuned,openblas --op dot {_UP_TO_2_27} {_MANY}", (
+        Target("dot f32, each of 2^10..2^27", "openblas", 0.97),
     )),
     Experiment("host-operators", "host", "cpu",
         f"--op {_BASIC_ON_FLOATS} {_HALF_GIB_OF_FLOATS} {_MANY}", (
@@ -140,7 +141,7 @@ EXPERIMENTS = (
                strategy="exact", types="f32", data="uniform,normal"),
         Target("the same, f64", "tuned", 0.6, strategy="exact", types="f64"),
         Target("sum f32, 2^27, wide", "std_accumulate", 1.0, strategy="exact", data="wide"),
-        Target("the same", "tuned", None, strategy="exact", data="wide"),
+        Target("the same", "tuned", 0.45, strategy="exact", data="wide"),
     )),
 )
 # fmt: on
