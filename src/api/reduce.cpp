@@ -1,6 +1,7 @@
 // What lies behind the one-line functions.
 #include <fmt/format.h>
 
+#include "core/made_once.h"
 #include "core/type.h"
 #include "reducebench/partial.h"
 
@@ -8,8 +9,7 @@ namespace reducebench {
 namespace {
 
 const Queue& host_queue() {
-  static const Queue host = Queue::open("host");
-  return host;
+  return rb::made_once([] { return Queue::open("host"); });
 }
 
 std::uint64_t length_of(const Inputs& in) {

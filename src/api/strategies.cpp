@@ -5,6 +5,8 @@
 #include "backends/host/host.h"
 #include "jit/kernel_strategy.h"
 
+#include "core/made_once.h"
+
 namespace rb {
 
 static std::vector<StrategyPtr> every_strategy() {
@@ -32,8 +34,7 @@ static std::vector<StrategyPtr> every_strategy() {
 }
 
 const std::vector<StrategyPtr>& library_strategies() {
-  static const std::vector<StrategyPtr> strategies = every_strategy();
-  return strategies;
+  return made_once([] { return every_strategy(); });
 }
 
 StrategyPtr find_strategy(const std::vector<StrategyPtr>& strategies, const std::string& name,

@@ -17,6 +17,7 @@
 #include <thread>
 
 #include "core/machine.h"
+#include "core/made_once.h"
 #include "core/text.h"
 
 namespace rb {
@@ -128,29 +129,28 @@ class Pool {
   unsigned threads_ = 0;
 };
 
-// Never destroyed, because its helpers never end. A forked child has none of them, so it starts
-// anew.
+// A forked child has none of the helpers, so it starts anew.
+std::atomic<Pool*> current_pool;
+[[maybe_unused]] const int kOnFork =
+    pthread_atfork(nullptr, nullptr, [] { current_pool = nullptr; });
+
 Pool& pool() {
-  static Pool* current = [] {
-    pthread_atfork(nullptr, nullptr, [] { current = new Pool; });
-    return new Pool;
-  }();
-  return *current;
+  return made_once(current_pool, [] { return Pool(); });
 }
 
 }  // namespace
 
 unsigned thread_limit() {
-  // It may be a list, with a number for each level of nesting.
-  static const unsigned given =
-      parse_number<unsigned>(trim(split(environment("OMP_NUM_THREADS").value_or(""), ',').front()))
-          .value_or(0);
-  return given > 0 ? given : UINT_MAX;
+  return made_once([] {
+    // It may be a list, with a number for each level of nesting.
+    const auto levels = split(environment("OMP_NUM_THREADS").value_or(""), ',');
+    const unsigned given = parse_number<unsigned>(trim(levels.front())).value_or(0);
+    return given > 0 ? given : UINT_MAX;
+  });
 }
 
 unsigned default_threads() {
-  static const unsigned threads = std::min(usable_cpus(), thread_limit());
-  return threads;
+  return made_once([] { return std::min(usable_cpus(), thread_limit()); });
 }
 
 void parallel_for(std::size_t count, unsigned threads, const Work& work) {

@@ -15,9 +15,10 @@ function(rb_embed_kernels output)
     file(READ ${kernels}/${name} text)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
-  rb_write_if_changed(${output} "#include \"jit/launch_plan.h\"
+  rb_write_if_changed(${output} "#include \"core/made_once.h\"
+#include \"jit/launch_plan.h\"
 const rb::Files& rb::embedded_files() {
-static const Files files = {\n${entries}};\nreturn files;\n}\n")
+return made_once([] { return Files{\n${entries}}; });\n}\n")
 endfunction()
 
 # One specialisation of ScalarOperator for each operator and each type on its "//@ types" line.

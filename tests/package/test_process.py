@@ -44,6 +44,27 @@ def test_a_child_forked_while_threads_reduce():
     assert statuses == ["0"] * 20
 
 
+def test_a_child_forked_during_another_threads_first_call():
+    statuses = printed_by("""
+        import os, signal, threading, time, warnings, numpy as np, reducebench as rb
+        warnings.simplefilter("ignore")
+        x = np.ones(1 << 17, np.float32)
+        def in_child(work):
+            if (child := os.fork()) == 0:
+                signal.alarm(30)
+                os._exit(work())
+            return int(os.waitpid(child, 0)[1] != 0)
+        def trial(microseconds):
+            threading.Thread(target=rb.sum, args=(x,)).start()
+            start = time.perf_counter()
+            while time.perf_counter() - start < microseconds / 1e6:
+                pass
+            return in_child(lambda: int(rb.sum(x) != len(x)))
+        print(any(in_child(lambda: trial(5 * k)) for k in range(200)))
+    """)
+    assert statuses == ["False"]
+
+
 @pytest.mark.parametrize("n", [2**16, 2**28])
 def test_python_exits_while_a_daemon_thread_reduces(n):
     assert printed_by(f"""

@@ -4,6 +4,8 @@
 
 #include <cfenv>
 
+#include "core/made_once.h"
+
 namespace rb::host {
 
 #ifdef __x86_64__
@@ -21,13 +23,12 @@ inline void forget_rounding() {
 
 // Valgrind and some emulators never raise the flag.
 inline bool inexact_flag_works() {
-  static const bool works = [] {
+  return made_once([] {
     forget_rounding();
     volatile double third = 1;
     third = third / 3;
     return rounding_happened();
-  }();
-  return works;
+  });
 }
 
 }  // namespace rb::host

@@ -7,6 +7,7 @@
 #include <array>
 #include <string_view>
 
+#include "core/made_once.h"
 #include "core/names.h"
 #include "core/text.h"
 
@@ -26,18 +27,16 @@ std::vector<std::string> available_names() {
 std::string name_of(Isa isa) { return std::string(kNames.at(static_cast<std::size_t>(isa))); }
 
 const std::vector<Isa>& available_isas() {
-  static const auto isas = [] {
+  return made_once([] {
     std::vector<Isa> found = {Isa::portable};
     for (const auto& [isa, kernels] : vector_kernels()) found.insert(found.begin(), isa);
     return found;
-  }();
-  return isas;
+  });
 }
 
 const Kernels& kernels_for(Isa isa) {
-  static const Kernels none;
-  static const auto vectors = vector_kernels();
-  return isa == Isa::portable ? none : *vectors.at(isa);
+  if (isa == Isa::portable) return made_once([] { return Kernels(); });
+  return *made_once([] { return vector_kernels(); }).at(isa);
 }
 
 Parameter isa_parameter() {

@@ -6,6 +6,8 @@
 
 #include "backends/host/threaded_strategy.h"
 
+#include "core/made_once.h"
+
 namespace rb::host {
 namespace {
 
@@ -52,8 +54,7 @@ class IntegerPartials final : public Reducer {
 }  // namespace
 
 const Strategy& real_partial_strategy() {
-  static const ThreadedStrategy strategy("partial", "", real_partial_reducer);
-  return strategy;
+  return made_once([] { return ThreadedStrategy("partial", "", real_partial_reducer); });
 }
 
 std::shared_ptr<Reducer> integer_partials(const PartialFormat& format, std::uint64_t outputs) {

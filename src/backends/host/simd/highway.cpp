@@ -9,6 +9,7 @@
 #include "backends/host/isa.h"
 #include "backends/host/simd/targets.h"
 #include "backends/host/terms.h"
+#include "core/made_once.h"
 #include "core/value.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -134,8 +135,7 @@ class TargetKernels final : public Kernels {
 };
 
 const Kernels& target_kernels() {
-  static const TargetKernels kernels;
-  return kernels;
+  return made_once([] { return TargetKernels(); });
 }
 
 }  // namespace rb::host::HWY_NAMESPACE
