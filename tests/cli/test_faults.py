@@ -177,7 +177,7 @@ def test_a_busy_machine_is_warned_of():
 
 
 @pytest.mark.parametrize(("entry", "size", "group"), [("wide", 1024, 512), ("plain", 1000, 8)])
-def test_what_nvidias_driver_says_of_a_kernel_is_allowed_for(entry, size, group):
+def test_what_nvidias_driver_says_of_a_kernel_is_allowed_for(pocl, entry, size, group):
     Path("k.cl").write_text("""
     #define BODY(x, out) { out[get_global_id(0)] = x[get_global_id(0)]; }
     __attribute__((reqd_work_group_size(512, 1, 1)))
