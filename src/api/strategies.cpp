@@ -3,9 +3,8 @@
 #include <algorithm>
 
 #include "backends/host/host.h"
-#include "jit/kernel_strategy.h"
-
 #include "core/made_once.h"
+#include "jit/kernel_strategy.h"
 
 namespace rb {
 
