@@ -185,4 +185,4 @@ def test_what_nvidias_driver_says_of_a_kernel_is_allowed_for(pocl, entry, size, 
     __kernel void plain(__global const float* x, __global float* out) BODY(x, out)""")
     flags = f"--kernel k.cl --entry {entry} --args x,out --finish items --size {size}"
     case = result_of("reduce --device opencl:0 --strategy k", flags, env=fault("nvidia")).case
-    assert (case["status"], case["params"]["GROUP_SIZE"]) == ("ok", str(group))
+    assert (case["status"], case["params"]["GROUP_SIZE"]) == ("ok", group)
