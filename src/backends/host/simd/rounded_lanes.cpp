@@ -3,6 +3,7 @@
 // own type, one that may have done so is left in doubt.
 #include <cstring>
 #include <limits>
+#include <numbers>
 
 #include "backends/host/kernels.h"
 #include "backends/host/simd/targets.h"
@@ -19,6 +20,8 @@
 
 HWY_BEFORE_NAMESPACE();
 #include "backends/host/simd/lanes-inl.h"
+
+#include "backends/host/simd/exp-inl.h"  // uses the above
 
 namespace rb::host::HWY_NAMESPACE {
 namespace {
@@ -151,10 +154,10 @@ struct LogSumExpLanes : LaneForm<Real, Real, 2> {
     return merge(state, {x, hn::IfThenZeroElse(hn::Eq(x, x), x)});
   }
 
-  // A NaN lives on in `rest`. Equal infinities differ by NaN, whose Exp() is 0.
+  // A NaN lives on in `rest`. Equal infinities differ by NaN, whose exponential is 0.
   static HWY_INLINE State merge(State a, State b) {
     const auto a_leads = hn::Gt(a[kTop], b[kTop]);
-    const V ratio = hn::Exp(Tag<Real>(), hn::Neg(hn::Abs(a[kTop] - b[kTop])));
+    const V ratio = exp_of_negative<Real>((a[kTop] - b[kTop]) | all<Real>(-0.0));
     const V other = hn::IfThenElse(a_leads, b[kRest], a[kRest]) + all<Real>(1);
     return {hn::IfThenElse(a_leads, a[kTop], b[kTop]),
             hn::MulAdd(other, ratio, hn::IfThenElse(a_leads, a[kRest], b[kRest]))};
