@@ -13,6 +13,9 @@ namespace rb::host {
 // after each row or run must be readable, and as many lanes after the last output are overwritten.
 inline constexpr std::size_t kMostLanes = 16;
 
+// The rows that one call adds in registers, before it updates the totals in memory.
+inline constexpr std::uint64_t kRowsAtOnce = 8;
+
 // The accumulators of consecutive outputs: an array for each of an accumulator's fields.
 struct Totals {
   std::byte* first;

@@ -8,8 +8,6 @@
 namespace rb::host {
 namespace {
 
-// The rows that one call adds in registers, before it updates the totals in memory.
-constexpr std::uint64_t kRowsAtOnce = 8;
 // A narrower matrix is viewed as one whose rows each hold several of its own.
 constexpr std::size_t kLeastWidth = 512;
 constexpr auto kOverrun = static_cast<std::int64_t>(kMostLanes);

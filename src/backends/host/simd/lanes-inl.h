@@ -83,35 +83,9 @@ class LaneLoops : public LaneKernel {
                     gather_f16}),
         form_(problem) {}
 
-  void across(const Block& given, const Target& to) const override {
-    // Two vectors at once, where a cache line holds them.
-    constexpr std::size_t kVectors = kLanes * sizeof(Element) < kLineBytes ? 2 : 1;
-    const Form form = form_;  // copies, which no store can change, stay in registers
-    const Block block = given;
-    const Target target = to;
-    const std::int64_t ahead = block.ahead / static_cast<std::int64_t>(sizeof(Element));
-    for (std::size_t column = 0; column < block.width; column += kVectors * kLanes) {
-      const Element* x = elements(block.x) + column;
-      const Element* y = elements(block.y) + column;
-      const Element* origins = block.origins != nullptr ? elements(block.origins) + column : x;
-      std::array<State, kVectors> states;
-      std::array<V, kVectors> contexts;
-      RB_UNROLL for (std::size_t k = 0; k < kVectors; ++k) {
-        states[k] = form.start();
-        contexts[k] = advanced(Form::zero(), block.first_index);
-        if constexpr (kTakesOrigins) contexts[k] = origin(load(kTag, origins + k * kLanes));
-      }
-      for (std::size_t left = block.rows; left > 0; --left, x += block.pitch, y += block.pitch) {
-        hwy::Prefetch(x + ahead);
-        RB_UNROLL for (std::size_t k = 0; k < kVectors; ++k) {
-          states[k] = add(form, states[k], x + k * kLanes, y + k * kLanes, contexts[k]);
-          contexts[k] = advanced(contexts[k], block.index_step);
-        }
-      }
-      RB_UNROLL for (std::size_t k = 0; k < kVectors; ++k) {
-        deliver(form, states[k], target, column + k * kLanes);
-      }
-    }
+  void across(const Block& block, const Target& target) const override {
+    if (block.rows == kRowsAtOnce) return add_rows<true>(block, target);
+    add_rows<false>(block, target);
   }
 
   void along(const Runs& runs, const Target& target) const override {
@@ -164,6 +138,46 @@ class LaneLoops : public LaneKernel {
   static HWY_INLINE State add(const Form& form, const State& state, const Element* x,
                               const Element* y, V context) {
     return form.add(state, load(kTag, x), load(kTag, y), context);
+  }
+
+  // Unrolled, each row has loads of its own, whose addresses the processor learns to predict.
+  template <bool kUnrolled>
+  HWY_NOINLINE void add_rows(const Block& given, const Target& to) const {
+    // Two vectors at once, where a cache line holds them.
+    constexpr std::size_t kVectors = kLanes * sizeof(Element) < kLineBytes ? 2 : 1;
+    const Form form = form_;  // copies, which no store can change, stay in registers
+    const Block block = given;
+    const Target target = to;
+    const std::int64_t ahead = block.ahead / static_cast<std::int64_t>(sizeof(Element));
+    for (std::size_t column = 0; column < block.width; column += kVectors * kLanes) {
+      const Element* x = elements(block.x) + column;
+      const Element* y = elements(block.y) + column;
+      const Element* origins = block.origins != nullptr ? elements(block.origins) + column : x;
+      std::array<State, kVectors> states;
+      std::array<V, kVectors> contexts;
+      RB_UNROLL for (std::size_t k = 0; k < kVectors; ++k) {
+        states[k] = form.start();
+        contexts[k] = advanced(Form::zero(), block.first_index);
+        if constexpr (kTakesOrigins) contexts[k] = origin(load(kTag, origins + k * kLanes));
+      }
+      const auto add_row = [&]() HWY_ATTR __attribute__((always_inline)) {
+        hwy::Prefetch(x + ahead);
+        RB_UNROLL for (std::size_t k = 0; k < kVectors; ++k) {
+          states[k] = add(form, states[k], x + k * kLanes, y + k * kLanes, contexts[k]);
+          contexts[k] = advanced(contexts[k], block.index_step);
+        }
+        x += block.pitch;
+        y += block.pitch;
+      };
+      if constexpr (kUnrolled) {
+        RB_UNROLL for (std::size_t row = 0; row < kRowsAtOnce; ++row) add_row();
+      } else {
+        for (std::size_t row = 0; row < block.rows; ++row) add_row();
+      }
+      RB_UNROLL for (std::size_t k = 0; k < kVectors; ++k) {
+        deliver(form, states[k], target, column + k * kLanes);
+      }
+    }
   }
 
   // Each round halves the states, and the lanes that a run has in them.
