@@ -7,6 +7,8 @@ namespace rb::host {
 namespace {
 
 constexpr std::uint64_t kBandedElements = 1 << 16;  // in a batch
+// In a batch. It is small, so that the prefetches of the next are in flight while it is added up.
+constexpr std::uint64_t kTransposedBytes = 4096;
 
 // A dimension that repeats one element is best walked last, so it counts as the farthest.
 std::uint64_t distance(const Dimension& dimension) {
@@ -46,9 +48,8 @@ Layout::Layout(const Problem& problem, std::uint64_t strip)
     const std::uint64_t typical = std::max<std::uint64_t>(segments ? length / outputs : length, 1);
     if (!segments && length < kShortRow && outputs > 1) walk = Walk::transposed;
     period = outputs;
-    // A batch fits on a walker's stage. What is transposed must also stay in the nearest cache.
-    const std::uint64_t elements =
-        walk == Walk::transposed || segments ? kStageLength / 2 : kStageLength;
+    std::uint64_t elements = segments ? kStageLength / 2 : kStageLength;  // fits on the stage
+    if (walk == Walk::transposed) elements = kTransposedBytes / info(lane_type(problem)).bytes;
     batch_size = std::clamp<std::uint64_t>(elements / typical / kMostLanes * kMostLanes, kMostLanes,
                                            segments ? kMostSegments : kMostRows);
     // Rows that need no stage can make long streams, as long as the threads get many batches.
