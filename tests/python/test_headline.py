@@ -159,3 +159,13 @@ def test_names_are_unique_and_rivals_come_from_an_experiment():
     names = [experiment.name for experiment in EXPERIMENTS]
     assert len(set(names)) == len(names)
     assert {t.rivals_from for e in EXPERIMENTS for t in e.targets} - {""} <= set(names)
+
+
+def test_each_frameworks_timing_has_its_own_row_and_device(tmp_path, capsys):
+    (tmp_path / "python-timers.csv").write_text(
+        "device,group,case,seconds,rival_seconds\nCPU,timers,numpy,1,1.01\nGPU,timers,jax,1,1.2\n"
+    )
+    assert main([str(tmp_path), "--read", "--only=python-timers"]) == 1
+    numpy, jax = capsys.readouterr().out.splitlines()[2:]
+    assert numpy.startswith("| CPU | Python | numpy") and "missed" not in numpy
+    assert jax.startswith("| GPU | Python | jax") and "missed" in jax

@@ -9,15 +9,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 
 _SHAPE = (2**16, 2**12)
+_REPETITIONS = 25
 
 
 def _timeit(call: Callable[[], object]) -> float:
     call()
-    return median(timeit.repeat(call, number=1, repeat=25))
+    return median(timeit.repeat(call, number=1, repeat=_REPETITIONS))
 
 
 def _numpy() -> float:
@@ -34,7 +36,9 @@ def _torch(compiled: bool) -> float:
         call = torch.compile(call, dynamic=False, mode="max-autotune-no-cudagraphs")
     x = torch.rand(_SHAPE, device="cuda")
     call(x)
-    return float(Timer("call(x)", globals={"call": call, "x": x}).blocked_autorange().median)
+    # With its default of one thread it would compile again, and so take a call for a whole block.
+    timer = Timer("call(x)", globals={"call": call, "x": x}, num_threads=torch.get_num_threads())
+    return float(timer.blocked_autorange().median)
 
 
 def _jax() -> float:
@@ -54,26 +58,32 @@ def _cupy() -> float:
 
 
 # Each one's timer, and the field of ours that is on the same clock. PyTorch's queues many calls
-# before it waits, and CuPy's reads events.
+# before it waits. CuPy's reads events, but holds no queue, so the submission lies between them.
 _TIMERS: dict[str, tuple[Callable[[], float], str]] = {
     "numpy": (_numpy, "seconds"),
     "torch": (partial(_torch, compiled=False), "device_seconds"),
     "torch_compile": (partial(_torch, compiled=True), "device_seconds"),
     "jax": (_jax, "seconds"),
-    "cupy": (_cupy, "device_seconds"),
+    "cupy": (_cupy, "seconds"),
 }
 
 
-def both_timings() -> Iterator[tuple[str, float, float]]:
-    """For NumPy, and for each other framework that has a GPU: its name, our seconds and its own."""
+def _in_suite(names: str) -> list[dict[str, Any]]:
+    """The cases whose names match, of those that ran."""
     flags = f"--strategy frameworks --op sum --shape {_SHAPE[0]}x{_SHAPE[1]} --axis 1"
-    flags += " --benchmark_filter /numpy/|/cuda:0/"
+    flags += f" --benchmark_repetitions {_REPETITIONS} --benchmark_filter {names}"
     with tempfile.TemporaryDirectory() as folder:
         out = Path(folder) / "run.json"
         command = [sys.executable, "-m", "reducebench", *flags.split(), f"--out={out}"]
         subprocess.run(command, stdout=subprocess.DEVNULL, check=True)
-        cases = json.loads(out.read_text())["cases"]
-    for case in cases:
-        if case["status"] != "skipped":
+        return [case for case in json.loads(out.read_text())["cases"] if case["seconds"]]
+
+
+def both_timings() -> Iterator[tuple[str, float, float]]:
+    """For NumPy, and for each other framework that has a GPU: its name, our seconds and its own."""
+    devices = subprocess.check_output([sys.executable, "-m", "reducebench", "devices"], text=True)
+    # NumPy is apart, so that the host's speed has little time to drift between its two timings.
+    for names in ["/numpy/", "/cuda:0/"] if "cuda:0" in devices else ["/numpy/"]:
+        for case in _in_suite(names):
             own_timer, clock = _TIMERS[case["strategy"]]
             yield case["strategy"], case[clock], own_timer()

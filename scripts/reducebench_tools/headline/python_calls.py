@@ -37,9 +37,7 @@ class Experiment(NamedTuple):
         return [*self.launcher, sys.executable, "-m", module, self.name.removeprefix("python-")]
 
 
-_SAME_TIME = Target(
-    "timers", "our timing of each framework, 1 GiB", "its own timer", 0.95, most=1.05
-)
+_SAME_TIME = Target("timers", "1 GiB, as the suite times it", "its own timer", 0.95, most=1.05)
 
 EXPERIMENTS = (
     Experiment(
@@ -103,14 +101,21 @@ def rows(experiment: Experiment, folder: Path) -> Iterator[list[Cell | str]]:
     timed = list(csv.DictReader(io.StringIO(path.read_text())))
     for target in experiment.targets:
         cases = [row for row in timed if row["group"] == target.group]
-        yield [
-            timed[0]["device"] if timed else "",
-            "Python",
-            target.label if target.most < math.inf else f"{target.label}, wall time",
-            target.rival,
-            " to ".join(_shown(target, f) for f in (target.bound, target.most) if f < math.inf),
-            _outcome(target, cases) if cases else Cell("no case: missed", tone="bad"),
-        ]
+        if target is _SAME_TIME and cases:
+            yield from (_row(target, f"{case['case']}, {target.label}", [case]) for case in cases)
+        else:
+            yield _row(target, f"{target.label}, wall time", cases)
+
+
+def _row(target: Target, label: str, cases: list[dict[str, str]]) -> list[Cell | str]:
+    return [
+        cases[0]["device"] if cases else "",
+        "Python",
+        label,
+        target.rival,
+        " to ".join(_shown(target, f) for f in (target.bound, target.most) if f < math.inf),
+        _outcome(target, cases) if cases else Cell("no case: missed", tone="bad"),
+    ]
 
 
 def _shown(target: Target, figure: float) -> str:
