@@ -350,6 +350,7 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
                     is_on_trial_ ? std::max(kLeastSpareOnTrial, problem.element_bytes()) : 0};
   if (has_count) launch.groups = std::max(launch.groups, 1UL);
   if (resolved.contains("GROUPS")) launch.groups = shape_value(resolved, "GROUPS");
+  if (const char* why = device.info().launch_refusal(launch.groups, size)) return Skip{why};
   if (kernel->local_bytes + size * launch.scratch_bytes > device.info().limits.local_memory_bytes) {
     return Skip{"it needs more local memory than the device has"};
   }

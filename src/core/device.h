@@ -61,6 +61,14 @@ struct DeviceInfo {
   [[nodiscard]] bool is_nvidia_gpu() const { return !is_cpu() && vendor.starts_with("NVIDIA"); }
   [[nodiscard]] bool has(const std::string& feature) const { return features.contains(feature); }
   [[nodiscard]] bool shares_host_memory() const { return is_cpu() || has("unified_memory"); }
+
+  // Why so many work-groups cannot be launched; null if they can.
+  [[nodiscard]] const char* launch_refusal(std::uint64_t groups, std::uint64_t group_size) const {
+    if (groups > INT32_MAX) return "it would need more than 2^31 groups";
+    if (vendor == "Advanced Micro Devices, Inc." && groups * group_size > UINT32_MAX)
+      return "it would need 2^32 work-items or more, which AMD's driver does not launch";
+    return nullptr;
+  }
 };
 
 // Every allocation starts at a multiple of this many bytes.

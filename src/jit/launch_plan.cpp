@@ -240,11 +240,8 @@ class Planner {
       refuse(fmt::format("groups of {} exceed the limit of {}", pass.group_size.value,
                          device_.limits.max_group_size));
     }
-    if (pass.groups.value < 0 || pass.groups.value > INT32_MAX)
-      refuse("it would need more than 2^31 groups");
-    else if (device_.vendor == "Advanced Micro Devices, Inc." && pass.runs() &&
-             pass.groups.value > UINT32_MAX / std::max<std::int64_t>(pass.group_size.value, 1))
-      refuse("it would need 2^32 work-items or more, which AMD's driver does not launch");
+    const std::int64_t items_each = pass.runs() ? pass.group_size.value : 0;
+    if (const char* why = device_.launch_refusal(pass.groups.value, items_each)) refuse(why);
     plan_.passes.push_back(std::move(pass));
   }
 

@@ -1,6 +1,7 @@
 // Preloaded into the program, this makes a sound OpenCL driver fail on demand:
 //   FAULT        allocation, build, launch, lost, crash, hang, idle: a launch that does nothing,
-//                or nvidia: what NVIDIA's driver says of every kernel
+//                nvidia: what NVIDIA's driver says of every kernel, or amd: AMD's name as the
+//                vendor
 //   FAULT_IN     text in the source of the programs that it strikes
 //   FAULT_AFTER  how many of their launches succeed first
 //   FAULT_NOTE   a file that gets the id of a process that hangs
@@ -56,6 +57,12 @@ void crash() {
 
 cl_int clGetDeviceInfo(cl_device_id device, cl_device_info what, std::size_t size, void* value,
                        std::size_t* size_ret) {
+  if (setting("FAULT") == "amd" && what == CL_DEVICE_VENDOR) {
+    const std::string vendor = "Advanced Micro Devices, Inc.";
+    if (size_ret != nullptr) *size_ret = vendor.size() + 1;
+    if (value != nullptr) std::strncpy(static_cast<char*>(value), vendor.c_str(), size);
+    return CL_SUCCESS;
+  }
   const cl_int status = REAL(clGetDeviceInfo)(device, what, size, value, size_ret);
   if (setting("FAULT") != "nvidia" || value == nullptr) return status;
   if (what == CL_DEVICE_VENDOR) std::strncpy(static_cast<char*>(value), "NVIDIA", size - 1);

@@ -186,3 +186,15 @@ def test_what_nvidias_driver_says_of_a_kernel_is_allowed_for(pocl, entry, size, 
     flags = f"--kernel k.cl --entry {entry} --args x,out --finish items --size {size}"
     case = result_of("reduce --device opencl:0 --strategy k", flags, env=fault("nvidia")).case
     assert (case["status"], case["params"]["GROUP_SIZE"]) == ("ok", group)
+
+
+def test_a_kernel_is_spared_a_launch_that_amds_driver_refuses(pocl):
+    Path("k.cl").write_text("""
+    __kernel void k(__global const float* x, ulong n, __global float* out) {
+      out[get_global_id(0)] = get_global_id(0) < n ? x[get_global_id(0)] : 0;
+    }""")
+    flags = f"--kernel k.cl --args x,n,out --finish items --size 256 --param GROUPS=2,{2**24}"
+    result = result_of("reduce --device opencl:0 --strategy k", flags, env=fault("amd"))
+    few, many = result.document["cases"]
+    assert (few["status"], many["status"]) == ("ok", "skipped")
+    assert "2^32 work-items" in many["reason"]
