@@ -175,7 +175,6 @@ class Exact : public Method {
   using Partial = ExactTotals;
   static constexpr std::size_t kScratchBytes =
       Terms::kScratchBytes + (kind == Term::square ? Elements::kScratchBytes : 0);
-  static constexpr std::uint64_t kLeastShareBytes = 1 << 20;
 
   // With a format, its answers are partials.
   Exact(const Problem& problem, const Kernels& kernels, const std::optional<PartialFormat>& format)

@@ -19,8 +19,6 @@ namespace rb::host {
 //   void write(const Partial&, std::byte* out) const;
 struct Method {
   static constexpr std::size_t kScratchBytes = 0;  // for each thread
-  // Enough to hide the cost of starting and merging a partial.
-  static constexpr std::uint64_t kLeastShareBytes = 128 << 10;
 
   static ReadAs reads(const Problem& problem) {
     return {problem.working_type(), problem.op == Op::nansum};
@@ -87,8 +85,10 @@ class ThreadedMethod final : public OutputReducer {
   }
 
   [[nodiscard]] std::uint64_t shares_of(std::uint64_t n, unsigned threads) const {
+    // Enough to hide the cost of starting its streams, and of merging its partial.
+    constexpr std::uint64_t kLeastShareBytes = 1 << 20;
     const std::uint64_t bytes = n * info(problem_.type).bytes * info(problem_.op).inputs();
-    return share_count(bytes, threads, Method::kLeastShareBytes);
+    return share_count(bytes, threads, kLeastShareBytes);
   }
 
   Problem problem_;
