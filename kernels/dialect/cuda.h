@@ -22,6 +22,7 @@ typedef double f64;
 #define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
 #define NO_UNROLL _Pragma("unroll 1")
+#define VECTORIZE(width)
 #define UNROLL_4 _Pragma("unroll 4")
 #define UNROLL_16 _Pragma("unroll 16")
 

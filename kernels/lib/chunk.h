@@ -46,6 +46,6 @@ FUNC bool next_block(Block* block) {
 // over the lanes must stay a loop: LLVM packs unrolled lanes with gathers, at half the speed.
 #define FOR_EACH_LANE_IN(block)                                                              \
   for (Index along = block.first; along < block.first + block.length; along += VECTOR_WIDTH) \
-  NO_UNROLL FOR_EACH_LANE
+  NO_UNROLL VECTORIZE(VECTOR_WIDTH) FOR_EACH_LANE
 #define FOR_EACH_STREAM_IN(block) \
   UNROLL for (Index k = 0, at = along + lane; k < LOADS; ++k, at += (block).apart)

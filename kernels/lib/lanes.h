@@ -1,42 +1,33 @@
-// VECTOR_WIDTH runs side by side, for a CPU. They are stored a field at a time, since a compiler
-// packs neighbouring numbers into a vector register, but not neighbouring structs.
+// LANES runs side by side, for a CPU. They are stored a field at a time, since a compiler packs
+// neighbouring numbers into a vector register, but not neighbouring structs.
 #pragma once
-#include "lib/quick_form.h"
 
-// A quick form is made of numbers as wide as the arithmetic, unless its includer says otherwise.
-#ifndef QUICK_FIELD
-#define QUICK_FIELD Number
+#ifndef LANES
+#define LANES VECTOR_WIDTH
 #endif
-#define QUICK_FIELDS (sizeof(Quick) / sizeof(QUICK_FIELD))
+// A run is made of numbers as wide as the arithmetic, unless its includer says otherwise.
+#ifndef RUN_FIELD
+#define RUN_FIELD Number
+#endif
+#define RUN_FIELDS (sizeof(Run) / sizeof(RUN_FIELD))
+typedef char run_is_whole_fields[sizeof(Run) % sizeof(RUN_FIELD) == 0 ? 1 : -1];
 
 typedef union {
-  Quick run;
-  QUICK_FIELD fields[QUICK_FIELDS];
-} QuickFields;
+  Run run;
+  RUN_FIELD fields[RUN_FIELDS];
+} RunFields;
 
 typedef struct {
-  QUICK_FIELD fields[QUICK_FIELDS][VECTOR_WIDTH];
+  RUN_FIELD fields[RUN_FIELDS][LANES];
 } Lanes;
 
-FUNC Quick lane_of(const Lanes* lanes, u32 lane) {
-  QuickFields one;
-  UNROLL for (u32 f = 0; f < QUICK_FIELDS; ++f) one.fields[f] = lanes->fields[f][lane];
+FUNC Run lane_of(const Lanes* lanes, u32 lane) {
+  RunFields one;
+  UNROLL for (u32 f = 0; f < RUN_FIELDS; ++f) one.fields[f] = lanes->fields[f][lane];
   return one.run;
 }
 
-FUNC void set_lane(Lanes* lanes, u32 lane, Quick run) {
-  const QuickFields one = {run};
-  UNROLL for (u32 f = 0; f < QUICK_FIELDS; ++f) lanes->fields[f][lane] = one.fields[f];
-}
-
-FUNC void add_to_lane(Lanes* lanes, u32 lane, Quick run) {
-  set_lane(lanes, lane, quick_combine(lane_of(lanes, lane), run));
-}
-
-FUNC Quick fold_lanes(const Lanes* lanes) {
-  Quick run = lane_of(lanes, 0);
-  NO_UNROLL for (u32 lane = 1; lane < VECTOR_WIDTH; ++lane) {
-    run = quick_combine(run, lane_of(lanes, lane));
-  }
-  return run;
+FUNC void set_lane(Lanes* lanes, u32 lane, Run run) {
+  const RunFields one = {run};
+  UNROLL for (u32 f = 0; f < RUN_FIELDS; ++f) lanes->fields[f][lane] = one.fields[f];
 }

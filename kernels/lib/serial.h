@@ -9,6 +9,7 @@
 //@ param GROUPS_PER_UNIT = 16 | 1 4 16 64 | chunks for each core
 // Below some 128 KiB a chunk, waking another core takes longer than the reading.
 //@ let chunks = max(1, min(UNITS * GROUPS_PER_UNIT, (n * ELEMENT_BYTES + outputs * 4) / 131072))
+#include "lib/lanes.h"
 
 // Where chunk k starts, and so where the one before it ends.
 FUNC Index chunk_start(Index jobs, u32 k) { return jobs * k / group_count(); }
@@ -34,14 +35,16 @@ FUNC Acc fold_block(Arrays in, Index first, u32 count) {
   u32 i = 0;
 #if !IS_POSITION
   if (count >= 2 * VECTOR_WIDTH) {
-    Run lanes[VECTOR_WIDTH];
-    for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) lanes[lane] = empty_run();
+    Lanes lanes;
+    for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) set_lane(&lanes, lane, empty_run());
     for (; i + VECTOR_WIDTH <= count; i += VECTOR_WIDTH) {
-      NO_UNROLL for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) {
-        lanes[lane] = extend_at(lanes[lane], in, first + i, lane);
+      NO_UNROLL VECTORIZE(VECTOR_WIDTH) for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) {
+        set_lane(&lanes, lane, extend_at(lane_of(&lanes, lane), in, first + i, lane));
       }
     }
-    run = fold_runs(lanes, VECTOR_WIDTH);
+    Run runs[VECTOR_WIDTH];
+    for (u32 lane = 0; lane < VECTOR_WIDTH; ++lane) runs[lane] = lane_of(&lanes, lane);
+    run = fold_runs(runs, VECTOR_WIDTH);
   }
 #endif
   for (; i < count; ++i) run = extend_at(run, in, first, i);

@@ -13,7 +13,7 @@
 
 // f64 has more than twice f32's precision, and takes one addition.
 typedef f64 Acc;
-#define QUICK_FIELD f64
+#define RUN_FIELD f64
 FUNC Acc identity(void) { return 0; }
 FUNC Acc lift(Element x, Element y, Index i) { return wide_term(x, y); }
 FUNC Acc combine(Acc a, Acc b) { return a + b; }

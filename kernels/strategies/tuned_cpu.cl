@@ -15,18 +15,28 @@
 #include "tuning/tuned_cpu.h"
 
 #include "lib/chunk.h"
+#include "lib/quick_form.h"
+
+typedef Quick Run;
 #include "lib/lanes.h"
+
+FUNC Run fold_lanes(const Lanes* lanes) {
+  Run run = lane_of(lanes, 0);
+  NO_UNROLL for (u32 lane = 1; lane < LANES; ++lane) run = quick_combine(run, lane_of(lanes, lane));
+  return run;
+}
 
 // Each stream's part of a block is one run.
 FUNC Acc add_block(Acc total, Arrays in, Block block) {
   Lanes lanes[LOADS];
   for (u32 k = 0; k < LOADS; ++k) FOR_EACH_LANE set_lane(&lanes[k], lane, quick_identity());
   FOR_EACH_LANE_IN(block) FOR_EACH_STREAM_IN(block) {
-    add_to_lane(&lanes[k], lane, quick_lift(in.x[at], in.y[at]));
+    const Run one = quick_lift(in.x[at], in.y[at]);
+    set_lane(&lanes[k], lane, quick_combine(lane_of(&lanes[k], lane), one));
   }
   NO_UNROLL for (u32 k = 0; k < LOADS; ++k) {
     const Index first = block.first + k * block.apart;
-    const Quick run = fold_lanes(&lanes[k]);
+    const Run run = fold_lanes(&lanes[k]);
 #ifdef QUICK_CAN_FAIL
     if (!is_sound(run)) {
       for (Index i = first; i < first + block.length; ++i) {
@@ -59,9 +69,11 @@ FUNC Answer answer_of(Acc total, Arrays in) {
   const GLOBAL Element* block = in.x + total.place - 1;
   const u32 length = (u32)smaller(BLOCK, in.n - total.place + 1);
   u32 holder = length;
+  VECTORIZE(16)
   for (u32 k = 0; k < length; ++k) holder = min(holder, holds_key(block[k], total) ? k : length);
 #ifdef LAST_TIE_WINS
   if (last_tie_wins((Key)total.key)) {
+    VECTORIZE(16)
     for (u32 k = 0; k < length; ++k) holder = max(holder, holds_key(block[k], total) ? k : 0);
   }
 #endif

@@ -3,6 +3,7 @@
 // one strip, and `depth` of its rows are read as one.
 //
 // Bottleneck: memory.
+#define LANES SLOTS
 #include "lib/serial.h"
 
 //@ let SLOTS = 16384 / power_of_two_above(ACC_BYTES)
@@ -15,24 +16,24 @@
 #include "lib/bands.h"
 
 // `in` starts at the band's first row. Slot k takes x[k] of each step.
-FUNC void add_band(Run* runs, Arrays in, u32 rows, u32 columns, u32 depth) {
+FUNC void add_band(Lanes* runs, Arrays in, u32 rows, u32 columns, u32 depth) {
   const u32 slots = depth * columns;
-  for (u32 k = 0; k < slots; ++k) runs[k] = empty_run();
+  for (u32 k = 0; k < slots; ++k) set_lane(runs, k, empty_run());
   u32 row = 0;
   for (; row + 4 * depth <= rows; row += 4 * depth) {
-    for (u32 k = 0; k < slots; ++k) {
-      Run run = runs[k];
+    VECTORIZE(VECTOR_WIDTH) for (u32 k = 0; k < slots; ++k) {
+      Run run = lane_of(runs, k);
       UNROLL for (u32 step = 0; step < 4; ++step) {
         const Index at = (row + step * depth) * in.stride + k;
         run = extend(run, in.x[at], in.y[at], row + step * depth);
       }
-      runs[k] = run;
+      set_lane(runs, k, run);
     }
   }
   for (; row < rows; row += depth) {
     const Index at = row * in.stride;
     for (u32 k = 0; k < min(depth, rows - row) * columns; ++k) {
-      runs[k] = extend(runs[k], in.x[at + k], in.y[at + k], row);
+      set_lane(runs, k, extend(lane_of(runs, k), in.x[at + k], in.y[at + k], row));
     }
   }
 }
@@ -40,7 +41,7 @@ FUNC void add_band(Run* runs, Arrays in, u32 rows, u32 columns, u32 depth) {
 //@ pass reduce | chunks | 1
 KERNEL(1) reduce(ARGUMENTS, GIVEN) {
   const Batch all = BATCH;
-  Run runs[SLOTS];
+  Lanes runs;
   const Index jobs = outputs / width * bands * strips, end = chunk_start(jobs, group_id() + 1);
   for (Index job = chunk_start(jobs, group_id()); job < end; ++job) {
     const Index left = job % strips * strip, band = job / strips % bands, top = band * band_length;
@@ -49,14 +50,14 @@ KERNEL(1) reduce(ARGUMENTS, GIVEN) {
     const u32 rows = (u32)smaller(band_length, length - top);
     const Arrays corner = elements_of(all, first);
     const Arrays in = {corner.x + top * width, corner.y + top * width, rows, width};
-    add_band(runs, in, rows, columns, (u32)depth);
+    add_band(&runs, in, rows, columns, (u32)depth);
 
     for (u32 k = 0; k < columns; ++k) {
       const Arrays column = {corner.x + k, corner.y + k, length, width};
-      Acc total = close_run(runs[k], column, top, top + rows, (u32)depth, 1);
+      Acc total = close_run(lane_of(&runs, k), column, top, top + rows, (u32)depth, 1);
       for (u32 d = 1; d < depth; ++d) {
-        total = combine(
-            total, close_run(runs[d * columns + k], column, top + d, top + rows, (u32)depth, 1));
+        total = combine(total, close_run(lane_of(&runs, d * columns + k), column, top + d,
+                                         top + rows, (u32)depth, 1));
       }
       deliver(all, scratch, bands, first + k, band, total);
     }

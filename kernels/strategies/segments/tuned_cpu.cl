@@ -15,7 +15,7 @@ FUNC Acc fold_piece(Arrays piece) {
   // Where a short piece ends cannot be guessed, so it is read through a mask, with no branch.
   if (piece.n <= FEW) {
     Run lanes[FEW];
-    NO_UNROLL for (u32 lane = 0; lane < FEW; ++lane) {
+    NO_UNROLL VECTORIZE(FEW) for (u32 lane = 0; lane < FEW; ++lane) {
       lanes[lane] = lane < (u32)piece.n ? quick_lift(piece.x[lane], piece.y[lane]) : empty_run();
     }
     return widen(fold_runs(lanes, FEW), 0);
