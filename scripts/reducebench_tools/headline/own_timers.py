@@ -69,10 +69,9 @@ def _cupy() -> Timings:
     import cupy
     from cupyx.profiler import benchmark
 
-    call = partial(cupy.sum, axis=1)
-    ours = _in_suite("cupy", call, "cupy")["seconds"]
+    ours = _in_suite("cupy", partial(cupy.sum, axis=1), "cupy")["seconds"]
     x = cupy.random.random(_SHAPE, np.float32)
-    return ours, median(benchmark(call, (x,), n_repeat=100).gpu_times[0])
+    return ours, median(benchmark(cupy.sum, (x, 1), n_repeat=100).gpu_times[0])
 
 
 def both_timings() -> Iterator[tuple[str, float, float]]:
