@@ -42,6 +42,7 @@ struct PlanState {
   Problem problem;
   std::shared_ptr<const Reducer> reducer;
   std::uint64_t partial_cells = 0;  // of each output, if those are partials
+  std::uint64_t extent = problem.n() == 0 ? 0 : problem.extent();  // that an input must have
 };
 
 // A driver may compute as it frees, and so raise the caller's floating-point flags.

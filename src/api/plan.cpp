@@ -59,9 +59,8 @@ void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const A
     throw UsageError(fmt::format("{} takes {}", info(problem.op).name,
                                  in.y ? "one array" : "two arrays: pass {x, y}"));
   }
-  const std::uint64_t extent = problem.n() == 0 ? 0 : problem.extent();
-  require_array(in.x, "x", backend, problem.type, extent);
-  if (in.y) require_array(*in.y, "y", backend, problem.type, extent);
+  require_array(in.x, "x", backend, problem.type, plan.extent);
+  if (in.y) require_array(*in.y, "y", backend, problem.type, plan.extent);
   require_array(out, "out", backend, result_type_of(plan),
                 problem.outputs() * std::max<std::uint64_t>(plan.partial_cells, 1));
   require_writable(out, "out");

@@ -113,9 +113,9 @@ void require_array(const ArrayView& view, const char* name, Backend backend, Typ
                                  info(type).name));
   }
   require_room(view, name, backend, count * info(type).bytes);
-  // A kernel counts a view's offset in whole elements.
-  if (view.offset % info(type).bytes != 0 ||
-      reinterpret_cast<std::uintptr_t>(view.memory) % info(scalar_of(type)).bytes != 0) {
+  // A kernel counts a view's offset in whole elements. Dividing would show in a short call.
+  if ((view.offset & (info(type).bytes - 1)) != 0 ||
+      (reinterpret_cast<std::uintptr_t>(view.memory) & (info(scalar_of(type)).bytes - 1)) != 0) {
     throw UsageError(fmt::format("{} is not aligned for {}", name, info(type).name));
   }
 }

@@ -46,7 +46,7 @@ class Reader {
   // all pieces. Each is valid until the next is read.
   template <class OnTile, class OnPiece>
   void walk(Range range, bool vectors, const OnTile& on_tile, const OnPiece& on_piece) const {
-    const std::uint64_t stream = vectors ? range.count / granule() * line_length_ : 0;
+    const std::uint64_t stream = vectors ? range.count / kStreams & -line_length_ : 0;
     for (std::uint64_t done = 0; done < stream; done += piece_length_) {
       Tile tile;
       for (std::size_t s = 0; s < kStreams; ++s) {
@@ -66,9 +66,6 @@ class Reader {
   };
   using Slots = PerStream<Slot>;
 
-  // The fewest elements that fill a tile.
-  [[nodiscard]] std::uint64_t granule() const { return kStreams * line_length_; }
-
   Piece read(std::uint64_t first, std::uint64_t left, std::size_t slot) const {
     const std::uint64_t count = std::min(left, piece_length_);
     if (gather_ != nullptr) return gathered({first, count}, (*slots_)[slot]);
@@ -80,7 +77,7 @@ class Reader {
   Dimensions dimensions_;
   std::int64_t stored_width_;
   std::uint64_t width_;
-  std::uint64_t line_length_;
+  std::uint64_t line_length_;  // a power of two
   std::uint64_t piece_length_;
   decltype(Gather::strided) gather_ = nullptr;
   std::uint64_t (*zero_nans_)(std::span<std::byte> elements) = nullptr;

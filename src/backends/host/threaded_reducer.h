@@ -44,6 +44,7 @@ class ThreadedMethod final : public OutputReducer {
   }
 
   [[nodiscard]] std::uint64_t workspace_bytes(unsigned threads) const override {
+    if (threads == 1) return scratch_pitch_;
     return threads * scratch_pitch_ + shares_of(problem_.length(), threads) * sizeof(Slot);
   }
 
