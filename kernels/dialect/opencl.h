@@ -23,7 +23,7 @@ typedef float f32;
 #define NO_UNROLL _Pragma("unroll 1")
 #define UNROLL_4 _Pragma("unroll 4")
 #define UNROLL_16 _Pragma("unroll 16")
-#if HAS_SERIAL_ITEMS && defined(__clang__)
+#if HAS_SERIAL_ITEMS
 // PoCL 5 and 6 vectorise a loop only if they are told the width. The loop must carry no float from
 // one turn to the next, since the pragma also allows such a sum to be reordered.
 #define PRAGMA(text) _Pragma(#text)
