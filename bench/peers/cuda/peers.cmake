@@ -33,6 +33,8 @@ if(cub_version)
     target_sources(rb_cub_routines PRIVATE cuda/cub_modes.cu)
   endif()
   target_sources(rb_peers PRIVATE cuda/cub.cpp cuda/cub_segments.cpp $<TARGET_OBJECTS:rb_cub_routines>)
+  # It was made before they were chosen, and the generator of Makefiles asks for them.
+  set_target_properties(rb_peers PROPERTIES CUDA_ARCHITECTURES "${CMAKE_CUDA_ARCHITECTURES}")
   list(JOIN CMAKE_CUDA_ARCHITECTURES "," architectures)
   set_source_files_properties(cuda/cub.cpp cuda/cub_segments.cpp PROPERTIES
     COMPILE_DEFINITIONS RB_CUB_ARCHITECTURES="${architectures}")
