@@ -34,8 +34,26 @@ class Silence {
   int saved_;
 };
 
-// Drivers report a typedef by its own name. The compiler knows what it stands for, so a kernel is
-// added to the source that writes that down.
+// What a constant expression comes to at the end of the source, or 0 if it does not compile. A
+// kernel is added that writes it down.
+std::uint32_t ask_compiler(OpenclDevice& device, const std::string& source,
+                           const std::string& options, const std::string& expression) {
+  const std::string probe =
+      fmt::format("{}\n__kernel void rb_probe(__global uint* rb_found) {{\n*rb_found = {};\n}}\n",
+                  source, expression);
+  try {
+    const OpenclProgram program(device.queue(), probe, "-w " + options);
+    std::uint32_t found = 0;
+    const Buffer cell = device.allocate(sizeof found);
+    device.launch(*program.kernel("rb_probe"), 1, 1, std::array<KernelArgument, 1>{cell});
+    device.read(cell, &found);
+    return found;
+  } catch (const BuildError&) {
+    return 0;
+  }
+}
+
+// Drivers report a typedef by its own name.
 std::string behind_typedef(OpenclDevice& device, const std::string& source,
                            const std::string& options, const std::string& name) {
   std::vector<std::string> known;
@@ -43,21 +61,46 @@ std::string behind_typedef(OpenclDevice& device, const std::string& source,
     if (scalar == "double" && !device.info().has("f64")) continue;
     for (const char* lanes : {"", "2", "4", "8", "16"}) known.push_back(scalar + lanes);
   }
-  std::string probe =
-      source + "\n__kernel void rb_probe(__global uchar* rb_found) {\n*rb_found = 0";
+  std::string place = "0";
   for (std::size_t k = 0; k < known.size(); ++k) {
-    probe += fmt::format(" + {} * __builtin_types_compatible_p({}, {})", k + 1, name, known[k]);
+    place += fmt::format(" + {} * __builtin_types_compatible_p({}, {})", k + 1, name, known[k]);
   }
-  try {
-    const OpenclProgram program(device.queue(), probe + ";\n}\n", "-w " + options);
-    const Buffer cell = device.allocate(1);
-    device.launch(*program.kernel("rb_probe"), 1, 1, std::array<KernelArgument, 1>{cell});
-    std::uint8_t found = 0;
-    device.read(cell, &found);
-    return found == 0 ? name : known.at(found - 1);
-  } catch (const BuildError&) {
-    return name;
+  const std::uint32_t found = ask_compiler(device, source, options, place);
+  return found == 0 ? name : known.at(found - 1);
+}
+
+// What lies between the braces of a function; empty if a macro writes it.
+std::string body_of(const std::string& code, const std::string& name) {
+  const std::string marked = replace_identifiers(
+      code, [&](const std::string& word) { return word == name ? std::string("@") : word; });
+  for (auto at = marked.find('@'); at != std::string::npos; at = marked.find('@', at + 1)) {
+    const auto open = marked.find_first_of("{;", at);
+    if (open == std::string::npos || marked[open] == ';') continue;
+    if (marked[marked.find_first_not_of(" \t\n", at + 1)] != '(') continue;
+    int depth = 0;
+    for (auto k = open; k < marked.size(); ++k) {
+      if (marked[k] == '{') ++depth;
+      if (marked[k] == '}' && --depth == 0) return marked.substr(open + 1, k - open - 1);
+    }
   }
+  return {};
+}
+
+// The size of the local arrays that a kernel declares, which PoCL 5 and 6 report as 0.
+std::uint64_t declared_local_bytes(OpenclDevice& device, const std::string& source,
+                                   const Signature& signature) {
+  std::string members;
+  for (const std::string& statement : split(body_of(code_of(source), signature.entry), ';')) {
+    const std::string line = statement.substr(statement.find_last_of("{}") + 1);
+    const std::string member = replace_identifiers(line, [](const std::string& word) {
+      return word == "local" || word == "__local" ? "" : word;
+    });
+    const bool is_array =
+        line.find('[') != std::string::npos && line.find('=') == std::string::npos;
+    if (member != line && is_array) members += member + ";\n";
+  }
+  if (members.empty()) return 0;
+  return ask_compiler(device, source, signature.options, "sizeof(struct {\n" + members + "})");
 }
 
 KernelParameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
@@ -133,6 +176,8 @@ UserProgram build_user_opencl(Device& device, const std::string& source, const s
   }
   signature.required_group_size =
       kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(handle)[0];
+  if (built->kernel(signature.entry)->local_bytes == 0)
+    signature.unreported_local_bytes = declared_local_bytes(opencl, source, signature);
   signature.warnings = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle));
   return {std::move(built), signature.entry, signature};
 }

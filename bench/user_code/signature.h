@@ -25,9 +25,10 @@ struct KernelParameter {
 struct Signature {
   std::string entry;
   std::vector<KernelParameter> parameters;
-  std::uint64_t required_group_size = 0;  // 0 if any will do
-  std::string warnings;                   // the compiler's log
-  std::string options{};                  // that it needed, beyond the compiler's defaults
+  std::uint64_t required_group_size = 0;     // 0 if any will do
+  std::string warnings;                      // the compiler's log
+  std::string options{};                     // that it needed, beyond the compiler's defaults
+  std::uint64_t unreported_local_bytes = 0;  // of arrays that it declares and the driver leaves out
 
   [[nodiscard]] std::string text() const;     // "sum(float* x, int n)"
   [[nodiscard]] std::uint64_t lanes() const;  // of its widest vector

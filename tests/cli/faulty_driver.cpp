@@ -1,7 +1,7 @@
 // Preloaded into the program, this makes a sound OpenCL driver fail on demand:
 //   FAULT        allocation, build, launch, lost, crash, hang, idle: a launch that does nothing,
-//                nvidia: what NVIDIA's driver says of every kernel, or amd: AMD's name as the
-//                vendor
+//                nvidia: what NVIDIA's driver says of every kernel, amd: AMD's name as the
+//                vendor, or pocl5: no kernel is said to have local memory
 //   FAULT_IN     text in the source of the programs that it strikes
 //   FAULT_AFTER  how many of their launches succeed first
 //   FAULT_NOTE   a file that gets the id of a process that hangs
@@ -74,6 +74,8 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,
                                 cl_kernel_work_group_info what, std::size_t size, void* value,
                                 std::size_t* size_ret) {
   const cl_int status = REAL(clGetKernelWorkGroupInfo)(kernel, device, what, size, value, size_ret);
+  if (setting("FAULT") == "pocl5" && what == CL_KERNEL_LOCAL_MEM_SIZE && value != nullptr)
+    *static_cast<cl_ulong*>(value) = 0;
   if (setting("FAULT") != "nvidia" || value == nullptr) return status;
   if (what == CL_KERNEL_WORK_GROUP_SIZE) *static_cast<std::size_t*>(value) = 256;
   if (what == CL_KERNEL_LOCAL_MEM_SIZE) ++*static_cast<cl_ulong*>(value);

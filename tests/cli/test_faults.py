@@ -188,6 +188,31 @@ def test_what_nvidias_driver_says_of_a_kernel_is_allowed_for(pocl, entry, size, 
     assert (case["status"], case["params"]["GROUP_SIZE"]) == ("ok", group)
 
 
+@pytest.mark.parametrize(
+    "declaration",
+    [
+        "__local float cells[64];",
+        "if (!x) { return; } volatile local real cells[2 << HALF];",
+        "__local float cells[48], spare[16]; __local float* first = &spare[0];",
+    ],
+)
+def test_a_local_array_that_the_driver_leaves_out_is_still_found(pocl, declaration):
+    Path("k.cl").write_text(f"""
+    #define HALF 5
+    typedef float real;
+    __kernel void k(__global const float* x, __global float* out);
+    __kernel void other(__global float* out, int k) {{ __local float more[512]; *out = *more = 0; }}
+    __kernel void k(__global const float* x, __global float* out) {{
+      {declaration}
+      cells[get_local_id(0) % 32] = 0;  // and not local float none[512];
+      barrier(CLK_LOCAL_MEM_FENCE);
+      out[get_global_id(0)] = x[get_global_id(0)] + cells[0];
+    }}""")
+    flags = "--kernel k.cl --entry k --size 1024"
+    case = result_of("reduce --device opencl:0 --strategy k", flags, env=fault("pocl5")).case
+    assert (case["status"], case["params"]["GROUP_SIZE"]) == ("ok", 64)
+
+
 def test_a_kernel_is_spared_a_launch_that_amds_driver_refuses(pocl):
     Path("k.cl").write_text("""
     __kernel void k(__global const float* x, ulong n, __global float* out) {

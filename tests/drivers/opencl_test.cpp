@@ -38,7 +38,9 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info param_name, std::size
 cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id* device_list,
                       const char* options, void (*pfn_notify)(cl_program, void*), void* user_data) {
   last_build_options = options;
-  return REAL(clBuildProgram)(program, num_devices, device_list, options, pfn_notify, user_data);
+  // The real driver may lack the language that the imitated one has.
+  const char* real = changed_answers.contains(CL_DEVICE_OPENCL_C_VERSION) ? "" : options;
+  return REAL(clBuildProgram)(program, num_devices, device_list, real, pfn_notify, user_data);
 }
 
 namespace rb {

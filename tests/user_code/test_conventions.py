@@ -1,5 +1,6 @@
 """Kernels that run with no flags but --entry."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -149,6 +150,8 @@ def test_a_macro_may_name_the_launch_or_have_no_value(bench):
 
 
 def test_a_newer_language_is_used_where_the_kernel_needs_it(bench):
+    if re.search(r"Portable Computing Language [5-9]", bench("devices")):
+        pytest.skip("this PoCL has no OpenCL C 2.0")
     demand = "#if __OPENCL_C_VERSION__ != 200\n#error\n#endif\n__kernel"
     file = bench.edit("starter.cl", "__kernel", demand, "k.cl")
     assert "error" not in bench("export", "--kernel", file, "--size=9", "--out=made")
