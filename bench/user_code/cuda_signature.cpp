@@ -152,7 +152,9 @@ UserCuda compile_user_cuda(const std::string& source, const std::string& entry, 
 UserProgram build_user_cuda(Device& device, const std::string& source, const std::string& entry) {
   const auto& gpu = dynamic_cast<CudaDevice&>(device);
   const UserCuda built = compile_user_cuda(source, entry, gpu.architecture());
-  return {gpu.load(built.machine_code), built.symbol, built.signature};
+  auto program = gpu.load(built.machine_code);
+  const std::uint64_t local_bytes = program->kernel(built.symbol)->local_bytes;
+  return {std::move(program), built.symbol, built.signature, local_bytes};
 }
 
 }  // namespace rb

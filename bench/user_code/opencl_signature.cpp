@@ -176,10 +176,10 @@ UserProgram build_user_opencl(Device& device, const std::string& source, const s
   }
   signature.required_group_size =
       kernel.getWorkGroupInfo<CL_KERNEL_COMPILE_WORK_GROUP_SIZE>(handle)[0];
-  if (built->kernel(signature.entry)->local_bytes == 0)
-    signature.unreported_local_bytes = declared_local_bytes(opencl, source, signature);
   signature.warnings = trim(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(handle));
-  return {std::move(built), signature.entry, signature};
+  std::uint64_t local_bytes = built->kernel(signature.entry)->local_bytes;
+  if (local_bytes == 0) local_bytes = declared_local_bytes(opencl, source, signature);
+  return {std::move(built), signature.entry, signature, local_bytes};
 }
 
 }  // namespace rb

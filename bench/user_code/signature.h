@@ -25,10 +25,9 @@ struct KernelParameter {
 struct Signature {
   std::string entry;
   std::vector<KernelParameter> parameters;
-  std::uint64_t required_group_size = 0;     // 0 if any will do
-  std::string warnings;                      // the compiler's log
-  std::string options{};                     // that it needed, beyond the compiler's defaults
-  std::uint64_t unreported_local_bytes = 0;  // of arrays that it declares and the driver leaves out
+  std::uint64_t required_group_size = 0;  // 0 if any will do
+  std::string warnings;                   // the compiler's log
+  std::string options{};                  // that it needed, beyond the compiler's defaults
 
   [[nodiscard]] std::string text() const;     // "sum(float* x, int n)"
   [[nodiscard]] std::uint64_t lanes() const;  // of its widest vector
@@ -38,6 +37,7 @@ struct UserProgram {
   std::unique_ptr<Program> program;
   std::string symbol;  // of the entry, for Program::kernel()
   Signature signature;
+  std::uint64_t local_bytes = 0;  // of the arrays that it declares
 };
 
 // These compile as the user's own program would. They throw BuildError with the log, and UsageError

@@ -106,12 +106,6 @@ std::uint64_t scratch_bytes(const Arguments& arguments, const Signature& signatu
   return widest > 0 ? widest : cell * (arguments.has(Role::out_index) ? 2 : 1);
 }
 
-// Of the arrays that it declares.
-std::uint64_t local_bytes_of(const UserProgram& program) {
-  return program.program->kernel(program.symbol)->local_bytes +
-         program.signature.unreported_local_bytes;
-}
-
 // It gets its value from --entry, and a macro of its name would break its declaration.
 bool is_template_parameter(const std::string& code, const std::string& name) {
   const auto tokens = tokens_of(code);
@@ -134,7 +128,7 @@ UserStrategy::UserStrategy(StrategyInfo info, KernelFile file)
 KernelFacts UserStrategy::inspect(Device& device, const Params& params) const {
   const Params resolved = resolve({}, device.info(), params);
   const UserProgram& program = compile(device, resolved);
-  KernelFacts facts{program.signature, local_bytes_of(program), resolved, {}};
+  KernelFacts facts{program.signature, program.local_bytes, resolved, {}};
   for (const char* name : kLaunchParameters) {
     if (params.contains(name) || uses(name, params)) facts.fixed.insert(name);
   }
@@ -318,7 +312,7 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
       !file_definition(code_, "GROUP_SIZE")) {
     size = required > 0 ? required : std::min(size, std::bit_floor(first_try->max_group_size));
     // NVIDIA's OpenCL counts one byte of its own.
-    if (!has_count && required == 0 && local_bytes_of(*program) <= 1) {
+    if (!has_count && required == 0 && program->local_bytes <= 1) {
       const Demand usual(file_, problem, resolved);
       size = std::gcd(size, usual.count / usual.per_item * usual.items_each);
     }
@@ -356,7 +350,7 @@ Prepared UserStrategy::prepare(const Problem& problem, Device& device, const Par
   if (has_count) launch.groups = std::max(launch.groups, 1UL);
   if (resolved.contains("GROUPS")) launch.groups = shape_value(resolved, "GROUPS");
   if (const char* why = device.info().launch_refusal(launch.groups, size)) return Skip{why};
-  if (local_bytes_of(*program) + size * launch.scratch_bytes >
+  if (program->local_bytes + size * launch.scratch_bytes >
       device.info().limits.local_memory_bytes) {
     return Skip{"it needs more local memory than the device has"};
   }
