@@ -6,14 +6,21 @@
 //@ let is_light = ACC_BYTES <= (IS_64_BIT ? 8 : 4)
 //@ let is_small = n * ELEMENT_BYTES <= 16777216
 
+//@ let IS_TINY = length < 8
 //@ let IS_SHORT = packs <= min(32, MAX_GROUP_SIZE) * (is_light ? 8 / INPUTS : 2)
-#if IS_SHORT
+#if IS_TINY
+//@ param READ = cached | cached staged direct | through the cache, through local memory, or neither
+#elif IS_SHORT
 //@ param READ = staged | staged direct | through local memory, or not
 #else
 //@ param READ = direct | staged direct | through local memory, or not
 #endif
 
-#if READ_STAGED
+#if READ_CACHED
+//@ param GROUP_SIZE = min(256, MAX_GROUP_SIZE) | 128 256 | items in a work-group
+//@ param LOADS = length * ELEMENT_BYTES <= 4 ? 4 : 2 | 2 4 8 | rows in flight
+
+#elif READ_STAGED
 //@ let is_shallow = is_light && packs <= 32 && MAX_GROUP_SIZE >= 256
 //@ param GROUP_SIZE = is_shallow ? 256 : min(128, MAX_GROUP_SIZE) | 64 128 256 | items in a work-group
 //@ param LOADS = (!is_shallow ? 8 : n * ELEMENT_BYTES <= 4194304 ? 2 : 4) / INPUTS | 2 4 8 | loads in flight

@@ -44,9 +44,15 @@ class Outputs : public OnBackend {
   }
 };
 
+TEST_P(Outputs, TinyRowsOnAGpu) {
+  expect_right("tuned", "grid", {Op::sum, Type::f32, rows(5001, 3)});
+  expect_right("tuned", "grid", {Op::argmax, Type::bf16, rows(1025, 2)});
+  expect_right("tuned", "grid", {Op::nanvar, Type::f32, rows(513, 5)});
+  expect_right("exact", "grid", {Op::dot, Type::f64, rows(511, 7)});
+}
+
 TEST_P(Outputs, RowsOnAGpu) {
-  expect_right("tuned", "grid",
-               {Op::sum, Type::f32, rows(5001, 3)});  // a length that is compiled in
+  expect_right("tuned", "grid", {Op::sum, Type::f32, rows(5001, 8)});      // a compiled-in length
   expect_right("tuned", "grid", {Op::argmax, Type::bf16, rows(999, 17)});  // an item for each
   expect_right("tuned", "grid", {Op::dot, Type::f64, rows(333, 101)});     // a team for each
   expect_right("tuned", "grid",

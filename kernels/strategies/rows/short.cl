@@ -1,7 +1,7 @@
 // Short rows. A work-group brings many whole rows into local memory with wide loads, and then each
 // team of a few items folds a row at a time from there.
 //
-// Bottleneck: memory; for the shortest rows, the operator's arithmetic for each output.
+// Bottleneck: memory.
 #include "lib/stage.h"
 #include "lib/team_fold.h"
 
