@@ -5,6 +5,8 @@
 #include "api/internals.h"
 #include "api/partial_reducers.h"
 #include "api/request.h"
+#include "backends/host/shares.h"
+#include "backends/host/tile.h"
 #include "core/float_mode.h"
 #include "jit/kernel_device.h"
 #include "reducebench/partial.h"
@@ -43,9 +45,19 @@ void align(ArrayView& view) {
   view.bytes -= gap;
 }
 
+// Lets a call's checks run while a small input is on its way from memory. A larger one is partly
+// for other threads, whose lines this would take.
+[[gnu::always_inline]] inline void prefetch(const ArrayView& view) {
+  const bool is_small = view.bytes < host::kLeastBytesPerThread;
+  if (view.backend == Backend::host && view.memory != nullptr && is_small)
+    host::prefetch_streams(address_of(view), view.bytes);
+}
+
 // A null `workspace` means the queue's.
 void enqueue(const PlanState& plan, QueueState& queue, const Inputs& in, const ArrayView& out,
              const ArrayView* workspace) {
+  prefetch(in.x);
+  if (in.y) prefetch(*in.y);
   const DefaultFloatMode mode;
   const Problem& problem = plan.problem;
   Device& device = *queue.device;

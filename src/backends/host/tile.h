@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstddef>
 #include <cstdint>
@@ -33,6 +34,17 @@ inline std::int64_t lane_prefetch_distance(std::size_t streams) {
 inline constexpr std::size_t kLineBytes = 64;
 // Short enough that a sum in f32 lanes stays accurate, long enough to hide folding the lanes.
 inline constexpr std::size_t kPieceBytes = 4096;
+
+// Asks for the start of each stream. On Intel's processors more lines than these only wait.
+// GCC drops a call to a function that does nothing but prefetch.
+[[gnu::always_inline]] inline void prefetch_streams(const std::byte* first, std::size_t bytes) {
+  const std::size_t stream = bytes / kStreams;
+  const std::size_t ahead = std::min(stream, (is_amd() ? 8 : 2) * kLineBytes);
+  for (std::size_t s = 0; s < kStreams; ++s) {
+    for (std::size_t at = 0; at < ahead; at += kLineBytes)
+      __builtin_prefetch(first + s * stream + at);
+  }
+}
 
 // Consecutive elements of a problem, contiguous in memory. With one input, `y` equals `x`.
 struct Piece {
