@@ -343,6 +343,30 @@ TEST(PartialsOnTheHost, NoSliceOfASumOverflows) {
   }
 }
 
+// Long enough that the bins take a part of each tile, and must be flushed on the way.
+TEST(PartialsOnTheHost, SlicesAndBinsShareALongSum) {
+  const Queue host = Queue::open("host");
+  for (const Kind& kind :
+       {Kind{Op::sum, Type::f32}, {Op::asum, Type::f32}, {Op::sum, Type::bf16}}) {
+    const std::size_t width = bytes_of(kind.second);
+    const std::size_t n = 9'000'001;
+    Bytes x(n * width);
+    const auto put = [&](std::size_t i, std::uint32_t bits) {
+      std::memcpy(&x[i * width], reinterpret_cast<const char*>(&bits) + 4 - width, width);
+    };
+    const auto matches_portable = [&] {
+      return partials_of(host, kind, n, x, {0}, {{"THREADS", "1"}}) ==
+             partials_of(host, kind, n, x, {0}, {{"ISA", "portable"}});
+    };
+    // Most fall into one bin. The rest have every finite exponent.
+    for (std::uint32_t i = 0; i < n; ++i)
+      put(i, i % 7 == 0 ? i * 0x9e3779b9 % 0x7f800000 : 0xc07fffff);
+    EXPECT_TRUE(matches_portable());
+    put(n / 8, 0x7f800000);
+    EXPECT_TRUE(matches_portable()) << "with an infinity";
+  }
+}
+
 // A line holds the operator, the type, the number of elements, their bits, the answer's bits and
 // the cells. For dot, y is x.
 TEST(PartialsOnTheHost, Version1IsWrittenAndRead) {

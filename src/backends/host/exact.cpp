@@ -23,10 +23,10 @@ class FastPath {
     return false;
   }
 
-  bool try_to_add(const Tile& tile, double scale, LongAccumulator& total) {
+  bool try_to_add(const Tile& tile, auto argument, LongAccumulator& total) {
     forget_rounding();
     // The compiler cannot move arithmetic out of a call through a pointer.
-    const auto sums = kernel_(tile, scale);
+    const auto sums = kernel_(tile, argument);
     const auto parts = std::bit_cast<std::array<double, sizeof sums / sizeof(double)>>(sums);
     const bool is_rounded = !std::is_same_v<Kernel, SliceKernel> && rounding_happened();
     if (is_rounded || !std::ranges::all_of(parts, is_finite)) {
@@ -103,10 +103,17 @@ class ExactSum {
         total_(total) {}
 
   void add(const Tile& tile) {
-    if (wide_.is_due() && wide_.try_to_add(tile, 1, total_)) return;
+    if (wide_.is_due() && wide_.try_to_add(tile, 1.0, total_)) return;
     if (split_.is_due() && split_.try_to_add(tile, splitting_scale<kind, T>(tile), total_)) return;
-    if (slices_.is_due() && slices_.try_to_add(tile, 1, total_)) return;
-    for (const Piece& piece : tile) add(piece);
+    std::span<const Piece> remaining = tile;
+    if constexpr (std::is_same_v<Bins, TermBins<float>>) {
+      if (slices_.is_due()) {
+        Bins* bins = ++sliced_ > kTilesWithoutBins ? bins_with_room_for(tile.back()) : nullptr;
+        if (slices_.try_to_add(tile, bins, total_)) return;
+        if (bins != nullptr) remaining = remaining.first(kStreams - 1);
+      }
+    }
+    for (const Piece& piece : remaining) add(piece);
   }
 
   void add(const Piece& piece) {
@@ -115,10 +122,7 @@ class ExactSum {
       worth_binning_ -= count;
       return add_one_by_one(piece, total_);
     }
-    if (bins_ == nullptr) bins_ = new (scratch_) Bins;
-    if (binned_ + count > Bins::kCapacity) flush();
-    binned_ += count;
-    add_to_bins(piece, *bins_);
+    add_to_bins(piece, *bins_with_room_for(piece));
   }
 
   // Makes the total complete.
@@ -128,6 +132,17 @@ class ExactSum {
   }
 
  private:
+  // Bins speed up the slices, but a share this short would not repay their flush.
+  static constexpr std::uint64_t kTilesWithoutBins = 16;
+
+  Bins* bins_with_room_for(const Piece& piece) {
+    const std::size_t count = piece.xs<T>().size();
+    if (bins_ == nullptr) bins_ = new (scratch_) Bins;
+    if (binned_ + count > Bins::kCapacity) flush();
+    binned_ += count;
+    return bins_;
+  }
+
   static void add_one_by_one(const Piece& piece, LongAccumulator& total) {
     for (std::size_t i = 0; i < piece.xs<T>().size(); ++i) {
       const auto factors = factors_of<kind>(piece.xs<T>()[i], piece.ys<T>()[i]);
@@ -164,6 +179,7 @@ class ExactSum {
   Bins* bins_ = nullptr;  // clearing them takes a while, so it waits until they are needed
   std::uint64_t worth_binning_ = sizeof(Bins) / kLineBytes;  // terms
   std::uint64_t binned_ = 0;
+  std::uint64_t sliced_ = 0;  // tiles
 };
 
 template <Term kind, class T>

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "backends/host/double_double.h"
+#include "backends/host/exponent_bins.h"
 #include "backends/host/lane_kernel.h"
 #include "backends/host/tile.h"
 #include "core/operator.h"
@@ -24,8 +25,8 @@ using SumKernel = PerStream<DoubleDouble> (*)(const Tile& tile, double scale);
 // The `split` sum for products of f64, each taken as three terms that fit an f64.
 using ProductKernel = PerStream<std::array<DoubleDouble, 3>> (*)(const Tile& tile, double scale);
 // The sum of a tile of f32 or bf16, in slices at fixed bit positions. Nothing is lost, whatever the
-// inexact flag says.
-using SliceKernel = std::array<double, 7> (*)(const Tile& tile, double scale);
+// inexact flag says. If there are `bins`, the last piece goes to those instead.
+using SliceKernel = std::array<double, 7> (*)(const Tile& tile, TermBins<float>* bins);
 // For each piece, the bits of one number of the arithmetic type.
 using UnroundedKernel = PerStream<std::uint64_t> (*)(const Tile& tile);
 // The exclusive or of whole lines, equally many from each stream.

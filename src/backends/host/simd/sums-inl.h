@@ -111,7 +111,7 @@ struct SplitProducts {
 // from a term a whole number of units, and hands the rest on (Demmel and Nguyen). The units fall by
 // 2^40 from 2^92 to 2^-108, which leaves room for 2^12 terms in a lane and 2^13 in all.
 template <class T, Term kind>
-std::array<double, 7> slice_tile(const Tile& tile, double /*scale*/) {
+std::array<double, 7> slice_tile(const Tile& tile, TermBins<float>* bins) {
   static_assert(kStreams * kPieceBytes / sizeof(T) <= 1 << 13);
   constexpr std::array kStarts = {0x1.8p144, 0x1.8p104, 0x1.8p64, 0x1.8p24,
                                   0x1.8p-16, 0x1.8p-56, 0.0};
@@ -137,11 +137,20 @@ std::array<double, 7> slice_tile(const Tile& tile, double /*scale*/) {
       }
     }
   };
-  for (std::size_t i = 0; i < tile[0].bytes / sizeof(T); i += 2 * hn::Lanes(d)) {
-    RB_UNROLL for (const Piece& piece : tile) {
-      const T* x = piece.xs<T>().data() + i;
+  constexpr std::size_t kStep = 2 * hn::MaxLanes(d);
+  const Tile pieces = tile;  // a copy, which no store to the bins can change
+  for (std::size_t i = 0; i < pieces[0].bytes / sizeof(T); i += kStep) {
+    const T* last = pieces.back().xs<T>().data() + i;
+    RB_UNROLL for (std::size_t s = 0; s < kStreams; ++s) {
+      const T* x = pieces[s].xs<T>().data() + i;
       hwy::Prefetch(x + kPrefetchBytes / sizeof(T));
+      if (bins != nullptr && s == kStreams - 1) continue;
       step({left<kind>(load(d, x)), left<kind>(load(d, x + hn::Lanes(d)))});
+      if (bins == nullptr) continue;
+      // A step leaves the integer units idle, so some binning beside each comes nearly free.
+      RB_UNROLL for (std::size_t j = s; j < kStep; j += kStreams - 1) {
+        bins->add(TermBins<float>::entry_of(factors_of<kind>(last[j], last[j]), false));
+      }
     }
   }
   for (std::size_t k = 0; k < kLast; ++k) step({all(0.0), all(0.0)});
