@@ -324,6 +324,11 @@ TEST(PartialsOnTheHost, ThreadsAndVectorsChangeNoCell) {
   }
 }
 
+// Stores an f32's bits at byte `at`, or their upper half for a bf16.
+void put_bits(Bytes& x, std::size_t at, std::size_t width, std::uint32_t bits) {
+  std::memcpy(&x[at], reinterpret_cast<const char*>(&bits) + 4 - width, width);
+}
+
 // Full mantissas of one sign, at each exponent, among terms too far apart to add in floating point.
 TEST(PartialsOnTheHost, NoSliceOfASumOverflows) {
   const Queue host = Queue::open("host");
@@ -333,7 +338,7 @@ TEST(PartialsOnTheHost, NoSliceOfASumOverflows) {
       Bytes x(16 << 10);
       for (std::size_t at = 0; at < x.size(); at += width) {
         const std::uint32_t bits = at == 0 ? 0x7f7fffff : at == 4 ? 0x10001 : head << 23 | 0x7fffff;
-        std::memcpy(&x[at], reinterpret_cast<const char*>(&bits) + 4 - width, width);
+        put_bits(x, at, width, bits);
       }
       const Kind kind{Op::sum, type};
       ASSERT_EQ(partials_of(host, kind, x.size() / width, x),
@@ -351,18 +356,15 @@ TEST(PartialsOnTheHost, SlicesAndBinsShareALongSum) {
     const std::size_t width = bytes_of(kind.second);
     const std::size_t n = 9'000'001;
     Bytes x(n * width);
-    const auto put = [&](std::size_t i, std::uint32_t bits) {
-      std::memcpy(&x[i * width], reinterpret_cast<const char*>(&bits) + 4 - width, width);
-    };
     const auto matches_portable = [&] {
       return partials_of(host, kind, n, x, {0}, {{"THREADS", "1"}}) ==
              partials_of(host, kind, n, x, {0}, {{"ISA", "portable"}});
     };
     // Most fall into one bin. The rest have every finite exponent.
     for (std::uint32_t i = 0; i < n; ++i)
-      put(i, i % 7 == 0 ? i * 0x9e3779b9 % 0x7f800000 : 0xc07fffff);
+      put_bits(x, i * width, width, i % 7 == 0 ? i * 0x9e3779b9 % 0x7f800000 : 0xc07fffff);
     EXPECT_TRUE(matches_portable());
-    put(n / 8, 0x7f800000);
+    put_bits(x, n / 8 * width, width, 0x7f800000);
     EXPECT_TRUE(matches_portable()) << "with an infinity";
   }
 }
