@@ -32,8 +32,9 @@ void print_space(const TuningTask& task, const DeviceInfo& device, const Catalog
   const auto parameters = space_of(task, device, catalogue)(task.spec.preset);
   for (const Parameter& parameter : parameters.value_or(std::vector<Parameter>())) {
     if (parameter.candidates.empty()) continue;
-    print_line(fmt::format("  {}={} [{}]  {}", parameter.name, fmt::join(parameter.candidates, ","),
-                           parameter.default_value, parameter.description));
+    print_wrapped(fmt::format("  {}={} [{}]  ", parameter.name,
+                              fmt::join(parameter.candidates, ","), parameter.default_value),
+                  parameter.description);
   }
 }
 

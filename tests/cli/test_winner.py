@@ -82,9 +82,9 @@ def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
     selection = f"--device host --size 2^4..2^14 {BRIEF}"
     lines = quiet_result(selection).stdout.splitlines()
     assert len(lines) <= 24
-    lines = [line for line in lines if "in Python" not in line]  # only some winners have a call
-    assert lines[-6] == "What to use"
-    assert re.match(r"  dot of f32, .* on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-3])
+    lines = [line for line in lines if not line.startswith("    ")]  # these differ by winner
+    assert lines[-4] == "What to use"
+    assert re.match(r"  dot of f32, .* on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-2])
     assert "max ULP" in reducebench(selection, "--tables --out out.json").stdout
 
 
@@ -101,6 +101,15 @@ def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
 )
 def test_a_recommendation_shows_its_python_call(selection, call):
     assert f"    in Python: {call}\n" in quiet_result(f"--device host {selection} {BRIEF}").stdout
+
+
+def test_a_long_note_on_how_to_call_a_library_is_wrapped():
+    dot = f"--device host --op dot --size 1000 {BRIEF} --strategy"
+    if result_of(dot, "tuned,openblas").by("strategy", "reason_code")["openblas"] == "not_built":
+        pytest.skip("OpenBLAS is not built in")
+    shown = quiet_result(dot, "openblas").stdout
+    assert "?gemv with a vector of ones" in " ".join(shown.split())
+    assert max(map(len, shown.splitlines())) <= 100
 
 
 def test_load_that_begins_during_a_run_is_told_first_and_names_no_winner():

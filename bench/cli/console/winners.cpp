@@ -28,8 +28,6 @@ std::string lead_of(const Series& series, Records size, const Record& winner) {
 
 std::string how_to_get(const Record& winner, Backend backend, const Catalogue& catalogue) {
   const auto& [workload, spec, outcome] = winner;
-  const StrategyInfo& about = catalogue.find(spec.strategy, backend)->info();
-  if (!about.usage.empty()) return about.usage;
   const KernelFile* kernel = catalogue.file_of(spec.strategy, backend);
   if (!workload.can_be_exported()) {
     return kernel != nullptr ? kernel->path
@@ -191,7 +189,12 @@ void print_recommendations(const std::vector<Series>& all, const std::vector<Dev
     if (!is_alone && has_whole) continue;
     const Backend backend = device_by_id(devices, workload.device).backend;
     for (const Record* winner : winners) {
-      print_line("    " + how_to_get(*winner, backend, catalogue));
+      const std::string& usage = catalogue.find(winner->spec.strategy, backend)->info().usage;
+      if (usage.empty()) {
+        print_line("    " + how_to_get(*winner, backend, catalogue));  // whole, to be pasted
+      } else {
+        print_wrapped("    ", usage);
+      }
       if (const auto call = python_call(*winner, backend); !call.empty())
         print_line("    in Python: " + call);
     }
