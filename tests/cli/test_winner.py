@@ -82,9 +82,10 @@ def test_a_long_run_fits_a_screen_and_ends_with_what_to_use():
     selection = f"--device host --size 2^4..2^14 {BRIEF}"
     lines = quiet_result(selection).stdout.splitlines()
     assert len(lines) <= 24
-    lines = [line for line in lines if not line.startswith("    ")]  # these differ by winner
-    assert lines[-4] == "What to use"
-    assert re.match(r"  dot of f32, .* on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-2])
+    lines = [line for line in lines if "in Python" not in line]  # only some winners have a call
+    lines = re.sub(r"(?m)^(    .*)\n    ", r"\1 ", "\n".join(lines)).splitlines()  # a note may wrap
+    assert lines[-6] == "What to use"
+    assert re.match(r"  dot of f32, .* on host: \w+, [\d.]+ GB/s at n = 2\^14", lines[-3])
     assert "max ULP" in reducebench(selection, "--tables --out out.json").stdout
 
 
